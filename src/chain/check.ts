@@ -1,0 +1,147 @@
+// Checks a chain, one line at a time, keeping a few words for each record.
+import { hashRecord, sameContent } from '../record/hash.ts';
+import { DAMAGE_TEXT, type Damage, parseLine } from '../record/line.ts';
+import {
+  type ChainedRecord,
+  isChained,
+  isEvent,
+  isFuture,
+  isGraft,
+  isTombstone,
+  type LogRecord,
+} from '../record/record.ts';
+import { edgeName } from './link.ts';
+
+export interface SourceLine {
+  /** Relative to the store: `log.jsonl` or `incoming/NAME.jsonl`. */
+  file: string;
+  /** From 1. */
+  line: number;
+  /** Trimmed, and not blank. */
+  text: string;
+}
+
+export type FindingCode =
+  Damage | 'edited' | 'missing_parent' | 'parent_below' | 'wrong_seq' | 'unchained' | 'twin' | 'future';
+
+export interface Finding {
+  code: FindingCode;
+  file: string;
+  line: number;
+  seq?: number;
+  id?: string;
+  entity?: string;
+  hash?: string;
+  /** For `missing_parent` and `parent_below`: the edge that is at fault. */
+  edge?: { child: string; parent: string };
+}
+
+export interface ChainReport {
+  /** Distinct chained records. */
+  records: number;
+  /** In the order of the files. Not all are failures: the caller decides what each code means. */
+  findings: Finding[];
+  /** Whether a line or a tombstone accounts for a hash. */
+  holds(hash: string): boolean;
+}
+
+/** Where a line stands. `reread` gives its text again, so that the check need not keep it. */
+export interface CheckedLine extends SourceLine {
+  position: number;
+}
+
+interface OpenEdge {
+  finding: Finding;
+  /** The edge belongs to a removed line, which has no place in the file. */
+  removed: boolean;
+}
+
+export function checkChain(lines: Iterable<CheckedLine>, reread: (position: number) => string): ChainReport {
+  const findings: Finding[] = [];
+  const seqByHash = new Map<string, number>();
+  const positionById = new Map<string, number>();
+  const removed = new Set<string>();
+  const grafted = new Set<string>();
+  const openEdges: OpenEdge[] = [];
+  /** Parents that were named before they were seen, and the file that each turned up in. */
+  const awaited = new Map<string, string | undefined>();
+
+  for (const source of lines) {
+    const record = parseLine(source.text);
+    if (typeof record === 'string') findings.push({ code: record, file: source.file, line: source.line });
+    else checkRecord(record, source);
+  }
+  for (const edge of openEdges) settle(edge);
+  findings.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file > b.file ? -1 : 1));
+  return { records: seqByHash.size, findings, holds: (hash) => seqByHash.has(hash) || removed.has(hash) };
+
+  function checkRecord(record: LogRecord, source: CheckedLine): void {
+    const report = (code: FindingCode): number => findings.push(findingFor(code, record, source));
+    const earlier = positionById.get(record.id);
+    if (earlier === undefined) positionById.set(record.id, source.position);
+    else if (!sameContent(record, parseLine(reread(earlier)) as LogRecord)) report('twin');
+    if (isFuture(record)) report('future');
+    if (!isChained(record)) return void report('unchained');
+    const intact = hashRecord(record) === record.hash;
+    if (!intact) report('edited');
+    if (seqByHash.has(record.hash)) return;
+    // An edited line still stands in for the hash it claims, so that its children are not blamed as well.
+    seqByHash.set(record.hash, intact ? record.seq : Number.NaN);
+    if (awaited.has(record.hash)) awaited.set(record.hash, source.file);
+    if (intact && !hasRightSeq(record, source)) report('wrong_seq');
+    if (intact && isGraft(record)) grafted.add(edgeName(record.child, record.parent));
+    if (intact && isTombstone(record)) {
+      for (const line of record.removed) {
+        removed.add(line.hash);
+        for (const parent of line.prev) if (!seqByHash.has(parent)) openEdge(record, source, line.hash, parent);
+      }
+    }
+  }
+
+  /** Also opens an edge for each parent that has not been seen; the seq cannot be checked then. */
+  function hasRightSeq(record: ChainedRecord, source: SourceLine): boolean {
+    let highest = 0;
+    for (const parent of record.prev) {
+      const seq = seqByHash.get(parent);
+      if (seq === undefined) openEdge(record, source, record.hash, parent);
+      highest = Math.max(highest, seq ?? Number.NaN);
+    }
+    return Number.isNaN(highest) || record.seq === highest + 1;
+  }
+
+  function openEdge(record: ChainedRecord, source: SourceLine, child: string, parent: string): void {
+    if (!awaited.has(parent)) awaited.set(parent, undefined);
+    const finding = { ...findingFor('missing_parent', record, source), edge: { child, parent } };
+    openEdges.push({ finding, removed: child !== record.hash });
+  }
+
+  function settle({ finding, removed: childIsRemoved }: OpenEdge): void {
+    const { child, parent } = finding.edge as { child: string; parent: string };
+    if (removed.has(parent) || grafted.has(edgeName(child, parent))) return;
+    const parentFile = awaited.get(parent);
+    if (parentFile === undefined) findings.push(finding);
+    else if (parentFile === finding.file && !childIsRemoved) findings.push({ ...finding, code: 'parent_below' });
+  }
+}
+
+function findingFor(code: FindingCode, record: LogRecord, { file, line }: SourceLine): Finding {
+  const entity = isEvent(record) ? record.entity_path : undefined;
+  return { code, file, line, seq: record.seq, id: record.id, entity, hash: record.hash };
+}
+
+const FINDING_TEXT: Record<FindingCode, string> = {
+  ...DAMAGE_TEXT,
+  edited: 'was edited: its content does not match its hash',
+  missing_parent: 'names a parent that is not in the log',
+  parent_below: 'stands above its parent',
+  wrong_seq: "has a seq that does not follow its parents'",
+  unchained: 'has no chain fields, so nothing protects it',
+  twin: 'shares its id with a record that says something else',
+  future: 'is of a later format, which this version verifies but does not read',
+};
+
+/** "log.jsonl line 7 (seq 7, id …, users.email) was edited: …" */
+export function describeFinding({ code, file, line, seq, id, entity }: Finding): string {
+  const details = [seq && `seq ${seq}`, id && `id ${id}`, entity].filter(Boolean).join(', ');
+  return `${file} line ${line}${details && ` (${details})`} ${FINDING_TEXT[code]}`;
+}

@@ -1,0 +1,36 @@
+// The latest word on an entity.
+import { validate } from '../generated/tools/blame.check.js';
+import type { BlameInput } from '../generated/tools/blame.ts';
+import { supersederOf } from '../recall/links.ts';
+import { alteredWarnings, type EventRow, toRow } from '../recall/rows.ts';
+import { type EntityStatus, statusOf } from '../recall/standing.ts';
+import { onKey } from '../record/keys.ts';
+import { findEvents } from '../record/lookup.ts';
+import { first } from '../record/sequence.ts';
+import type { Store } from '../store/locate.ts';
+import { checkInput, entityPathIn } from './input.ts';
+import { type Answer, read } from './reading.ts';
+
+export type { BlameInput };
+
+export interface BlameRow extends EventRow {
+  superseded_by: string;
+  status: EntityStatus;
+}
+
+/** The newest event on exactly this entity, on this branch; undefined if there is none. */
+export async function blame(store: Store, input: BlameInput): Promise<Answer<BlameRow | undefined>> {
+  checkInput(validate, input);
+  const path = entityPathIn(store, input.entity_path);
+  return read(store, 'branch', ({ records, warnings }) => {
+    const entry = first(findEvents(records, [onKey('events', path)], (event) => event.entity_path === path));
+    if (!entry) return undefined;
+    const row = toRow(entry);
+    warnings.push(...alteredWarnings([row]));
+    return {
+      ...row,
+      superseded_by: supersederOf(records, entry.record)?.record.id ?? '',
+      status: statusOf(records, path),
+    };
+  });
+}

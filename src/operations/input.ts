@@ -1,0 +1,31 @@
+// Checking what callers pass in.
+import { isAbsolute, relative } from 'node:path';
+import type { ErrorObject } from 'ajv';
+import { canonicalPath } from '../record/entity.ts';
+import { SelvedgeError } from '../record/error.ts';
+import { realPath, type Store } from '../store/locate.ts';
+
+/** A validator that the build compiled from schema/. */
+export interface Validator<T> {
+  (value: unknown): value is T;
+  errors?: ErrorObject[] | null;
+}
+
+/** An argument that its schema refuses. MCP reports these as tool errors, and all others as results. */
+export class InvalidArgument extends SelvedgeError {}
+
+export function checkInput<T>(validate: Validator<T>, input: unknown): asserts input is T {
+  if (validate(input)) return;
+  const [{ instancePath = '', message = '' } = {}] = validate.errors ?? [];
+  throw new InvalidArgument('bad_input', `${instancePath.slice(1) || 'The input'} ${message}.`);
+}
+
+/** The one spelling of a path that a caller gives. An absolute path inside the project is made relative to it. */
+export function entityPathIn(store: Store, typed: string): string {
+  const path = canonicalPath(typed);
+  if (!isAbsolute(path)) return path;
+  const inside = [path, realPath(path)].map((spelling) => relative(store.root, spelling)).find(isInside);
+  return inside ? canonicalPath(inside) : path;
+}
+
+const isInside = (path: string): boolean => path !== '' && !/^\.\.([\\/]|$)/.test(path) && !isAbsolute(path);

@@ -1,0 +1,97 @@
+// Recording a change, a verdict, a rename or a supersede.
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { validate } from '../generated/tools/log_change.check.js';
+import type { LogChangeInput } from '../generated/tools/log_change.ts';
+import { linksForVerdict, supersedeTargets } from '../recall/linking.ts';
+import { type EventRow, toRow } from '../recall/rows.ts';
+import { adviceFor } from '../record/advice.ts';
+import { draftEvent, type EventInput, parseChangeType } from '../record/draft.ts';
+import { SelvedgeError } from '../record/error.ts';
+import type { ChainedRecord, Event } from '../record/record.ts';
+import type { Records } from '../record/records.ts';
+import { findWorktree, lookAt, openStore, realPath, type Store } from '../store/locate.ts';
+import { checkInput, entityPathIn } from './input.ts';
+import type { Answer } from './reading.ts';
+import { write } from './writing.ts';
+
+export type { LogChangeInput };
+
+export interface Logged {
+  /** For a rename, the `create` on the new path. */
+  event: EventRow;
+  /** The file to commit, as an absolute path. */
+  file: string;
+}
+
+/** Appends one event (two for a rename), synced to disk. Bad input throws, and nothing is written. */
+export async function logChange(startStore: Store, input: LogChangeInput): Promise<Answer<Logged>> {
+  checkInput(validate, input);
+  const store = input.cwd ? storeInSameClone(startStore, input.cwd) : startStore;
+  const { result, warnings } = await write(store, ({ records, settings, warnings }) => {
+    const drafted = eventsFor(store, records, input).map((event) => draftEvent(event, settings));
+    const events = drafted.map(({ event }) => event);
+    warnings.push(...new Set(drafted.flatMap((draft) => draft.warnings)), ...events.slice(-1).flatMap(adviceFor));
+    return events;
+  });
+  const record = result.records.at(-1) as ChainedRecord & Event;
+  return { result: { event: toRow({ record, stored: record }), file: result.file }, warnings };
+}
+
+function eventsFor(store: Store, records: Records, input: LogChangeInput): EventInput[] {
+  const type = parseChangeType(input.change_type);
+  const path = entityPathIn(store, input.entity_path);
+  refuseStray('rename_from', input.rename_from, type, 'rename');
+  refuseStray('supersedes', input.supersedes, type, 'supersede');
+  // Named one by one: a caller may pass anything else, and must not be able to set an id or a link.
+  const { reasoning, entity_type, agent, session_id, git_commit, project, changeset_id } = input;
+  const common = { reasoning, entity_type, agent, session_id, git_commit, project, changeset_id };
+  const { diff, revisit_after, expires_when, constraint, stale_when } = input;
+  const event = {
+    ...common,
+    diff,
+    revisit_after,
+    expires_when,
+    constraint,
+    stale_when,
+    change_type: type,
+    entity_path: path,
+  };
+
+  if (type === 'reject' || type === 'revert') return [{ ...event, ...linksForVerdict(records, type, path) }];
+  if (type === 'supersede') {
+    const targets = supersedeTargets(records, path, input.supersedes);
+    return targets.map(({ record }) => ({ ...event, supersedes: record.id, entity_type: record.entity_type }));
+  }
+  if (!input.rename_from?.trim()) return [event];
+  const oldPath = entityPathIn(store, input.rename_from);
+  if (oldPath === path)
+    throw new SelvedgeError('bad_input', 'rename_from is the same as the new path. Give the old one.');
+  return [
+    { ...common, diff, change_type: 'rename', entity_path: oldPath },
+    { ...event, change_type: 'create', metadata: { renamed_from: oldPath } },
+  ];
+}
+
+function refuseStray(field: string, value: string | undefined, type: string, needed: string): void {
+  if (value?.trim() && type !== needed) {
+    throw new SelvedgeError(
+      'bad_input',
+      `${field} goes only with change_type ${needed}. Use that type, or leave ${field} out.`,
+    );
+  }
+}
+
+/** A server keeps its start folder when its agent moves. It follows the agent, but only within its own clone. */
+export function storeInSameClone(store: Store, cwd: string): Store {
+  const folder = resolve(store.cwd, cwd);
+  const other = openStore({ ...store, dir: undefined, cwd: folder });
+  const isSame = store.worktree
+    ? findWorktree(realPath(folder))?.commonDir === store.worktree.commonDir
+    : other.dir === store.dir;
+  if (isSame && lookAt(folder, statSync)?.isDirectory()) return other;
+  throw new SelvedgeError(
+    'bad_input',
+    `cwd ${cwd} is not a folder in a worktree of the clone at ${store.root}. Correct it or leave it out.`,
+  );
+}

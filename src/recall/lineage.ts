@@ -1,0 +1,82 @@
+// Following renames: the names that an entity, or what lies under it, had before.
+import { ancestorLengths, inScope } from '../record/entity.ts';
+import { type Key, onKey, type PathGroup, underKey } from '../record/keys.ts';
+import { type EventEntry, findEvents } from '../record/lookup.ts';
+import { compareRecords, type Event, isAddition, renamedFrom } from '../record/record.ts';
+import type { Records } from '../record/records.ts';
+
+/** `exact`: the entity alone. `scope`: also what lies under it. */
+export type Reach = 'exact' | 'scope';
+
+interface Name {
+  path: string;
+  /** The event with which another entity took the name over. */
+  until?: Event;
+}
+
+/** A folder that was renamed into itself would otherwise have no end of names. */
+const MAX_NAMES = 10_000;
+const MAX_RENAMES_IN_A_ROW = 64;
+
+export class Lineage {
+  private readonly records: Records;
+  private readonly reach: Reach;
+  private readonly names = new Map<string, Name>();
+
+  constructor(records: Records, path: string, reach: Reach) {
+    this.records = records;
+    this.reach = reach;
+    this.follow({ path }, undefined, 0);
+  }
+
+  /** The events of a group, under any of the names, newest first. */
+  events(group: PathGroup = 'events'): Generator<EventEntry> {
+    return findEvents(
+      this.records,
+      [...this.names.keys()].flatMap((path) => this.keys(group, path)),
+      (event) => this.has(event),
+    );
+  }
+
+  has(event: Event): boolean {
+    const path = event.entity_path;
+    const paths =
+      this.reach === 'exact' ? [path] : [path, ...ancestorLengths(event).map((length) => path.slice(0, length))];
+    return paths.some((candidate) => {
+      const name = this.names.get(candidate);
+      return name !== undefined && (!name.until || compareRecords(event, name.until) < 0);
+    });
+  }
+
+  private keys(group: PathGroup, path: string): Key[] {
+    return this.reach === 'exact' ? [onKey(group, path)] : [onKey(group, path), underKey(group, path)];
+  }
+
+  /** `leftAt` is the rename by which the entity gave this name up: only earlier renames brought it here. */
+  private follow(name: Name, leftAt: Event | undefined, depth: number): void {
+    if (!this.names.has(name.path)) this.names.set(name.path, name);
+    else if (depth > 0) return;
+    if (this.names.size >= MAX_NAMES || depth >= MAX_RENAMES_IN_A_ROW) return;
+    const { path } = name;
+    const parents = ancestorLengths({ entity_path: path }).map((length) => path.slice(0, length));
+    const keys = [...this.keys('arrivals', path), ...parents.map((parent) => onKey('arrivals', parent))];
+    for (const { record: arrival } of findEvents(this.records, keys)) {
+      const from = renamedFrom(arrival);
+      if (from === undefined || (leftAt && compareRecords(arrival, leftAt) >= 0)) continue;
+      const to = arrival.entity_path;
+      const isOwn = to === path || (this.reach === 'scope' && inScope(arrival, path));
+      if (!isOwn && !parents.includes(to)) continue;
+      const oldPath = isOwn ? from : from + path.slice(to.length);
+      this.follow({ path: oldPath, until: this.takeover(from, arrival) }, arrival, depth + 1);
+    }
+  }
+
+  private takeover(oldPath: string, rename: Event): Event | undefined {
+    let earliest: Event | undefined;
+    for (const { record } of findEvents(this.records, [onKey('additions', oldPath)])) {
+      if (compareRecords(record, rename) <= 0) break;
+      if (record.entity_path === oldPath && isAddition(record)) earliest = record;
+    }
+    return earliest;
+  }
+}

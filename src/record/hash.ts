@@ -1,0 +1,45 @@
+// A record's hash is SHA-256 over the UTF-8 bytes of its RFC 8785 form, less the `hash` member.
+// Every later format version must keep this rule, so that older readers can verify records they cannot interpret.
+import type { ChainedRecord, LogRecord } from './record.ts';
+
+// Loading node:crypto takes a tenth of Node's own start, and an edit that passes the gate never needs it.
+const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
+
+let hashOnce: ((algorithm: string, data: string | Buffer, encoding: 'hex') => string) | undefined;
+
+export function sha256(data: string | Buffer): string {
+  hashOnce ??= crypto().hash;
+  return hashOnce('sha256', data, 'hex');
+}
+
+/** RFC 8785. JSON.stringify already writes strings and numbers as section 3.2.2 asks; this sorts the members. */
+export function canonicalJson(value: unknown, omit?: readonly string[]): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map((item) => canonicalJson(item)).join(',')}]`;
+  let members = '';
+  for (const key of Object.keys(value).sort()) {
+    if (omit?.includes(key)) continue;
+    members += `${members && ','}${JSON.stringify(key)}:${canonicalJson((value as Record<string, unknown>)[key])}`;
+  }
+  return `{${members}}`;
+}
+
+const HASH = ['hash'];
+const POSITION = ['seq', 'prev', 'hash'];
+
+export const hashRecord = (record: object): string => sha256(canonicalJson(record, HASH));
+
+export const isIntact = (record: ChainedRecord): boolean => hashRecord(record) === record.hash;
+
+/** Whether two lines are one record that was chained twice, as when two branches import the same thing. */
+export const sameContent = (a: LogRecord, b: LogRecord): boolean =>
+  canonicalJson({ ...a, v: a.v ?? 1 }, POSITION) === canonicalJson({ ...b, v: b.v ?? 1 }, POSITION);
+
+export const randomId = (): string => crypto().randomUUID();
+
+/** A UUID (version 8) that depends only on its parts, so that deriving a record twice gives one record. */
+export function derivedId(...parts: string[]): string {
+  const hex = sha256(JSON.stringify(parts));
+  const variant = '89ab'.charAt(Number.parseInt(hex.charAt(16), 16) % 4);
+  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-8${hex.slice(13, 16)}-${variant}${hex.slice(17, 20)}-${hex.slice(20, 32)}`;
+}

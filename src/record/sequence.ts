@@ -1,0 +1,49 @@
+// Lazy sequences of entries. Reads stop early, so nothing here consumes more than it must.
+import { compareRecords, type LogRecord } from './record.ts';
+
+interface HasRecord {
+  readonly record: LogRecord;
+}
+
+export const newestFirst = (a: HasRecord, b: HasRecord): number => compareRecords(b.record, a.record);
+
+/** Merges sorted sequences. An item that several of them hold comes once. */
+export function* mergeSorted<T>(sequences: Iterable<T>[], compare: (a: T, b: T) => number): Generator<T> {
+  if (sequences.length === 1) return yield* sequences[0] as Iterable<T>;
+  const cursors: { item: T; rest: Iterator<T> }[] = [];
+  const advance = (rest: Iterator<T>): void => {
+    const next = rest.next();
+    if (next.done) return;
+    let at = cursors.length;
+    while (at > 0 && compare((cursors[at - 1] as { item: T }).item, next.value) < 0) at--;
+    cursors.splice(at, 0, { item: next.value, rest });
+  };
+  for (const sequence of sequences) advance(sequence[Symbol.iterator]());
+  let previous: T | undefined;
+  for (let cursor = cursors.pop(); cursor; cursor = cursors.pop()) {
+    if (cursor.item !== previous) yield cursor.item;
+    previous = cursor.item;
+    advance(cursor.rest);
+  }
+}
+
+export const mergeNewestFirst = <T extends HasRecord>(sequences: Iterable<T>[]): Generator<T> =>
+  mergeSorted<T>(sequences, newestFirst);
+
+export function* filter<T>(items: Iterable<T>, test: (item: T) => boolean): Generator<T> {
+  for (const item of items) if (test(item)) yield item;
+}
+
+export function take<T>(items: Iterable<T>, limit: number): T[] {
+  const taken: T[] = [];
+  if (limit > 0) for (const item of items) if (taken.push(item) >= limit) break;
+  return taken;
+}
+
+export const first = <T>(items: Iterable<T>): T | undefined => take(items, 1)[0];
+
+/** The value for a key, made and stored if there is none. */
+export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as V;
+}

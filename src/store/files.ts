@@ -1,0 +1,98 @@
+// Writing files safely: never through a link, and whole or not at all.
+import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { SelvedgeError } from '../record/error.ts';
+import { lookAt } from './locate.ts';
+
+export function refuseLink(path: string): void {
+  if (lookAt(path)?.isSymbolicLink()) {
+    throw new SelvedgeError('unsafe_path', `${path} is a symbolic link. Replace it with a real file or folder.`);
+  }
+}
+
+export function ensureFolder(path: string): void {
+  refuseLink(path);
+  mkdirSync(path, { recursive: true });
+}
+
+/** Creates a file unless something has its name. Returns whether it did. */
+export function createFile(path: string, content: string): boolean {
+  if (lookAt(path)) return false;
+  try {
+    writeFileSync(path, content, { flag: 'wx' });
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+/** The store's untracked folder, or a folder in it, created if need be. */
+export function localFolder(storeDir: string, name?: string): string {
+  const local = join(storeDir, 'local');
+  refuseLink(storeDir);
+  ensureFolder(local);
+  createFile(join(local, '.gitignore'), '*\n');
+  if (name === undefined) return local;
+  ensureFolder(join(local, name));
+  return join(local, name);
+}
+
+interface ReplaceOptions {
+  /** Sync to disk: for what cannot be rebuilt. */
+  durable?: boolean;
+  /** Where the temporary file goes, if a crash must not leave it beside `path`. */
+  scratch?: string;
+}
+
+/** Replaces a file in one step. A link at `path` is replaced, not followed. */
+export function replaceFile(
+  path: string,
+  content: string | Uint8Array | Iterable<string | Uint8Array>,
+  options: ReplaceOptions = {},
+): void {
+  const temporary = join(options.scratch ?? dirname(path), `${uniqueName()}.tmp`);
+  const fd = openSync(temporary, 'wx');
+  try {
+    try {
+      const parts = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+      for (const part of parts) writeFileSync(fd, part);
+      if (options.durable) fsyncSync(fd);
+    } finally {
+      closeSync(fd);
+    }
+    renameSync(temporary, path);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+  if (options.durable) syncFolder(dirname(path));
+}
+
+/** Makes a new or renamed file's name survive a power cut. Windows cannot open a folder, and needs no such step. */
+export function syncFolder(path: string): void {
+  if (process.platform === 'win32') return;
+  const fd = openSync(path, 'r');
+  try {
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+export const uniqueName = (): string => Math.floor(Math.random() * 2 ** 52).toString(36);
+
+export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+export const isSystemError = (error: unknown): error is NodeJS.ErrnoException =>
+  error instanceof Error && 'syscall' in error;
+
+/** Runs work whose result is only a convenience, where the disk may be full or read-only, or a path a link. */
+export function ifPossible<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (isSystemError(error) || errorCode(error) === 'unsafe_path') return undefined;
+    throw error;
+  }
+}

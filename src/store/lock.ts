@@ -1,0 +1,57 @@
+// One writer at a time. A lock that fails does no more than fork the chain, which the next write joins.
+import { join } from 'node:path';
+import { lockSync } from 'proper-lockfile';
+import { SelvedgeError } from '../record/error.ts';
+import { errorCode } from './files.ts';
+
+/** A holder renews its lock while it lives, so one that is this old was left by a dead process. */
+const STALE_MS = 4000;
+const WAIT_MS = 120_000;
+
+/** Writers in one process queue here, instead of polling the file system. */
+const queues = new Map<string, Promise<unknown>>();
+
+/** Runs `work` while holding the lock in `folder`. Long work must call `breathe` now and then. */
+export function withLock<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
+  const run = async (): Promise<T> => {
+    const release = await acquire(join(folder, 'lock'));
+    try {
+      return await work();
+    } finally {
+      release();
+    }
+  };
+  const result = (queues.get(folder) ?? Promise.resolve()).then(run, run);
+  queues.set(
+    folder,
+    result.catch(() => {}),
+  );
+  return result;
+}
+
+/** Lets the lock be renewed. */
+export const breathe = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+
+async function acquire(path: string): Promise<() => void> {
+  for (const deadline = Date.now() + WAIT_MS; Date.now() < deadline; ) {
+    let isLost = false;
+    const onCompromised = (): void => {
+      isLost = true;
+    };
+    try {
+      const release = lockSync(path, {
+        lockfilePath: path,
+        realpath: false,
+        stale: STALE_MS,
+        update: 1000,
+        onCompromised,
+      });
+      return () => void (isLost || release());
+    } catch (error) {
+      // ENOENT: two processes cleared the same stale lock.
+      if (errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') throw error;
+      await new Promise((resolve) => setTimeout(resolve, 2 + Math.random() * 20));
+    }
+  }
+  throw new SelvedgeError('busy', `Another process has held ${path} for two minutes. Stop it or wait, then try again.`);
+}
