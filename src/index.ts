@@ -2,7 +2,9 @@
 
 export * from './claims/index.ts';
 export * from './exchange/index.ts';
+export * from './operations/agents.ts';
 export { type BlameInput, type BlameRow, blame } from './operations/blame.ts';
+export * from './operations/core.ts';
 export {
   type ChangesetInput,
   type ChangesetSummary,
@@ -14,12 +16,14 @@ export {
   history,
   listChangesets,
 } from './operations/events.ts';
+export * from './operations/gate.ts';
 export { type Initialized, init } from './operations/init.ts';
 export * from './operations/integrity/index.ts';
 export { type LogChangeInput, type Logged, logChange } from './operations/log-change.ts';
 export * from './operations/merging/index.ts';
 export { type AttemptRow, type PriorAttemptsInput, priorAttempts } from './operations/prior-attempts.ts';
 export type { Answer } from './operations/reading.ts';
+export * from './operations/recall.ts';
 export type { EventRow, Label } from './recall/rows.ts';
 export { type ErrorCode, SelvedgeError } from './record/error.ts';
 export type { ChangeType, EntityType } from './record/record.ts';
