@@ -1,0 +1,84 @@
+// Text as words that can be compared: folded, stemmed, identifiers split, and without the words that say nothing.
+import { stemmer } from 'stemmer';
+import { isStopWord } from './vocabulary.ts';
+
+/** One word or identifier of a text. */
+export interface Term {
+  /** As it was written, in lower case. */
+  readonly text: string;
+  /** Its comparable form. `posix_spawn`, `posixSpawn` and `posixspawn` have the same one. */
+  readonly word: string;
+  /** For an identifier of several words, their comparable forms. */
+  readonly parts: readonly string[];
+}
+
+const MAX_TOKEN_LENGTH = 80;
+const MAX_REMEMBERED_TOKENS = 100_000;
+
+// Unicode classes take milliseconds to compile, so text that is all ASCII never meets them.
+const ASCII_TOKEN = /\w+(?:'[a-z]{1,2}\b)?/g;
+const NOT_ASCII = /[\u0080-\uffff]/;
+const UNSPACED =
+  '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
+const IDENTIFIER_JOINT = /_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
+
+let unicode: { token: RegExp; unspaced: RegExp; latinMarks: RegExp } | undefined;
+const remembered = new Map<string, Term | null>();
+
+/** The terms of a text, in order and with repeats. A script without spaces gives each pair of neighbouring characters. */
+export function termsOf(text: string): Term[] {
+  const terms: Term[] = [];
+  for (const token of tokensOf(text)) {
+    let term = remembered.get(token);
+    if (term === undefined) {
+      if (remembered.size >= MAX_REMEMBERED_TOKENS) remembered.clear();
+      term = toTerm(token);
+      remembered.set(token, term);
+    }
+    if (term) terms.push(term);
+  }
+  return terms;
+}
+
+/** The distinct comparable words of a text. An identifier gives itself and its parts. */
+export function wordsOf(text: string): Set<string> {
+  const words = new Set<string>();
+  for (const { word, parts } of termsOf(text)) {
+    words.add(word);
+    for (const part of parts) words.add(part);
+  }
+  return words;
+}
+
+function tokensOf(text: string): string[] {
+  if (!NOT_ASCII.test(text)) return text.match(ASCII_TOKEN) ?? [];
+  unicode ??= {
+    token: new RegExp(
+      `(?:(?=[${UNSPACED}])[\\p{L}\\p{M}])+|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}_])+(?:'[a-z]{1,2}\\b)?`,
+      'gu',
+    ),
+    unspaced: new RegExp(`^[${UNSPACED}]`, 'u'),
+    latinMarks: /(?<=[a-zA-Z])[\u0300-\u036f]+/g,
+  };
+  const { token, unspaced, latinMarks } = unicode;
+  const folded = text.normalize('NFKD').replace(latinMarks, '').normalize('NFC').replaceAll('’', "'");
+  return (folded.match(token) ?? []).flatMap((found) => (unspaced.test(found) ? pairsOf([...found]) : found));
+}
+
+const pairsOf = (characters: string[]): string[] =>
+  characters.length === 1 ? characters : characters.slice(1).map((second, at) => characters[at] + second);
+
+function toTerm(token: string): Term | null {
+  if (token.length > MAX_TOKEN_LENGTH || token.endsWith("n't")) return null;
+  const name = token.split("'", 1)[0] as string;
+  const pieces = name.split(IDENTIFIER_JOINT).flatMap((piece) => piece.toLowerCase() || []);
+  const whole = pieces.join('');
+  const isCompound = pieces.length > 1;
+  if (!isCompound && !isWord(whole)) return null;
+  return { text: name.toLowerCase(), word: stem(whole), parts: isCompound ? pieces.filter(isWord).map(stem) : [] };
+}
+
+const isWord = (piece: string): boolean => (piece.length > 1 || NOT_ASCII.test(piece)) && !isStopWord(piece);
+
+/** Short words are kept whole: the stemmer would make one word of `ios` and `io`, or `dns` and `dn`. */
+const stem = (word: string): string => (word.length <= 3 ? word : stemmer(word));
