@@ -1,0 +1,23 @@
+// The project's files, as the gate sees them.
+import { readFileSync, statSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { Workspace } from '../recall/edits/edit.ts';
+import { lookAt, realPath, type Store } from '../store/locate.ts';
+
+/** A larger file is taken to be empty. */
+const MAX_FILE_BYTES = 8 * 1024 * 1024;
+
+/** Links are resolved, so a path that leads out of the project is outside it. */
+export function workspaceOf({ root, cwd: storeCwd }: Store, cwd: string = storeCwd): Workspace {
+  const locate = (typed: string): string | undefined => {
+    const path = relative(root, realPath(resolve(cwd, typed))).replaceAll(sep, '/');
+    return path === '' || `${path}/`.startsWith('../') || isAbsolute(path) ? undefined : path.normalize('NFC');
+  };
+  const read = (path: string): string | undefined => {
+    const file = join(root, path);
+    const stats = lookAt(file, statSync);
+    if (!stats?.isFile()) return undefined;
+    return stats.size > MAX_FILE_BYTES ? '' : readFileSync(file, 'utf8');
+  };
+  return { cwd, locate, read };
+}

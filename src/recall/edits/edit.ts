@@ -1,0 +1,123 @@
+// What the gate is asked about: edits that are about to be made, whatever tool makes them.
+import type { FilePatch } from '../../git/patch.ts';
+
+export interface Edit {
+  /** Relative to the project's root, with forward slashes. */
+  path: string;
+  /** A line that is only moved within the file is in neither list. */
+  added: readonly string[];
+  removed: readonly string[];
+  created?: boolean;
+  deleted?: boolean;
+  /** The file's old path, when the edit renames it. */
+  movedFrom?: string;
+  /** The file's present text, read on demand. Where it cannot be read: as much of it as the edit shows. */
+  before(): string;
+  /** The same text with the edit made. */
+  after(): string;
+}
+
+/** Everything that one tool call, or one branch, does. */
+export interface Change {
+  edits: readonly Edit[];
+  /** Names of packages that are being installed, without versions. */
+  installs?: readonly string[];
+  /** Statements that are sent straight to a database. */
+  sql?: readonly string[];
+}
+
+/** A file's present text, by its root-relative path. Undefined when there is no such file. */
+export type ReadFile = (path: string) => string | undefined;
+
+/** The files around a command or a patch. */
+export interface Workspace {
+  /** The absolute folder that relative paths start from. */
+  cwd: string;
+  /** The root-relative form of an absolute path, or of one relative to `cwd`. Undefined outside the project. */
+  locate(path: string): string | undefined;
+  read: ReadFile;
+}
+
+export interface Replacement {
+  oldText: string;
+  newText: string;
+  /** Every occurrence, and not only the first. */
+  all?: boolean;
+}
+
+/** An edit that takes a file from one text to another. Undefined stands for no file. */
+export function editFromTexts(path: string, before: string | undefined, after: string | undefined): Edit {
+  return {
+    path,
+    ...compareLines(linesOf(before ?? ''), linesOf(after ?? '')),
+    created: before === undefined && after !== undefined,
+    deleted: after === undefined,
+    before: () => before ?? '',
+    after: () => after ?? '',
+  };
+}
+
+/** An edit that replaces passages, one after the other. An empty `oldText` appends, or creates the file. */
+export function editFromReplacements(path: string, replacements: readonly Replacement[], read: ReadFile): Edit {
+  const present = once(() => read(path));
+  const oldTexts = replacements.map(({ oldText }) => oldText);
+  const newTexts = replacements.map(({ newText }) => newText);
+  const before = once(() => withNewlines(present() ?? oldTexts.join('\n')));
+  return {
+    path,
+    ...compareLines(oldTexts.flatMap(linesOf), newTexts.flatMap(linesOf)),
+    created: oldTexts[0] === '' && present() === undefined,
+    before,
+    after: once(() => replacements.reduce(replace, before())),
+  };
+}
+
+/** One file of a parsed patch. `read` gives the text before it; without that, the hunks' context stands in. */
+export function editFromPatch(patch: FilePatch, read: ReadFile = () => undefined): Edit {
+  const { path, movedFrom, created, deleted, hunks } = patch;
+  const side = (hunk: string[], other: string): string =>
+    hunk.reduce((text, line) => (line.startsWith(other) ? text : `${text}${line.slice(1)}\n`), '');
+  const replacements = hunks.map((hunk) => ({ oldText: side(hunk, '+'), newText: side(hunk, '-') }));
+  const edit = editFromReplacements(path, replacements, () => (created ? undefined : read(movedFrom ?? path)));
+  return { ...edit, created, deleted, ...(movedFrom && { movedFrom }), ...(deleted && { after: () => '' }) };
+}
+
+function replace(text: string, { oldText, newText, all }: Replacement): string {
+  const [from, to] = [withNewlines(oldText), withNewlines(newText)];
+  // A file's last line may lack the newline that a patch gives it.
+  const whole = from.endsWith('\n') && !text.endsWith('\n') ? `${text}\n` : text;
+  if (from && whole.includes(from)) return all ? whole.replaceAll(from, () => to) : whole.replace(from, () => to);
+  // Some clients match loosely. The new text is then placed at the end, where at least it is seen.
+  return text === '' || text.endsWith('\n') ? text + to : `${text}\n${to}`;
+}
+
+function compareLines(before: readonly string[], after: readonly string[]): Pick<Edit, 'added' | 'removed'> {
+  return { added: surplus(after, before), removed: surplus(before, after) };
+}
+
+/** The lines that are left when each of the others has cancelled one equal line. */
+export function surplus(lines: readonly string[], others: readonly string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const count = counts.get(line);
+    if (count) counts.set(line, count - 1);
+    return !count;
+  });
+}
+
+const withNewlines = (text: string): string => text.replace('\uFEFF', '').replaceAll('\r\n', '\n');
+
+export function linesOf(text: string): string[] {
+  const lines = withNewlines(text).split('\n');
+  if (lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+export function once<T>(make: () => T): () => T {
+  let made: [T] | undefined;
+  return () => {
+    made ??= [make()];
+    return made[0];
+  };
+}
