@@ -1,1 +1,1 @@
-export {};
+export { type SearchInput, search } from './search.ts';

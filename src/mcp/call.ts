@@ -1,0 +1,57 @@
+// One tool call: from a client's arguments to a result that every client can read.
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { InvalidArgument } from '../operations/input.ts';
+import type { Answer } from '../operations/reading.ts';
+import { SelvedgeError } from '../record/error.ts';
+import { didYouMean } from '../record/suggest.ts';
+import { isSystemError } from '../store/files.ts';
+import type { Store } from '../store/locate.ts';
+import { briefRow } from './brief.ts';
+import type { Tool } from './tool.ts';
+
+type Arguments = Record<string, unknown>;
+
+/** An argument that the schema refuses is a tool error. Any other expected failure is a result with `error`. */
+export async function callTool(tool: Tool, store: Store, given: Arguments, client = ''): Promise<CallToolResult> {
+  const input = inputFor(tool, given, client);
+  let answer: Answer<object>;
+  try {
+    answer = await (await tool.load())(store, input);
+  } catch (error) {
+    if (error instanceof InvalidArgument) return toolError(`Invalid arguments for ${tool.name}: ${error.message}`);
+    if (!(error instanceof SelvedgeError || isSystemError(error))) {
+      console.error(error);
+      return toolError(`Selvedge failed unexpectedly. Please report this: ${error}`);
+    }
+    answer = { result: tool.failure?.(error.message) ?? { error: error.message }, warnings: [] };
+  }
+  return toResult(answer.result, [...answer.warnings, ...misspellings(tool, given)]);
+}
+
+/** Clients add arguments of their own, and models send null for one that they mean to leave out. */
+function inputFor({ schema, writes }: Tool, given: Arguments, client: string): Arguments {
+  const input: Arguments = {};
+  for (const name of Object.keys(schema.properties)) if (given[name] != null) input[name] = given[name];
+  if (writes && 'agent' in schema.properties) input.agent ||= client;
+  return input;
+}
+
+/** An unknown argument is ignored, but one that looks like a slip would lose its value unnoticed. */
+function misspellings({ schema }: Tool, given: Arguments): string[] {
+  const known = Object.keys(schema.properties);
+  return Object.keys(given).flatMap((name) => {
+    const hint = known.includes(name) ? '' : didYouMean(name, known);
+    return hint ? `Ignored the argument ${name.slice(0, 40)}.${hint}` : [];
+  });
+}
+
+/** Some clients show the model only the text, and others only the structure, so each holds the whole answer. */
+function toResult(result: object, warnings: string[]): CallToolResult {
+  const structuredContent = {
+    ...(Array.isArray(result) ? { result: result.map(briefRow) } : result),
+    ...(warnings.length > 0 && { warnings }),
+  };
+  return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent };
+}
+
+const toolError = (text: string): CallToolResult => ({ content: [{ type: 'text', text }], isError: true });

@@ -1,0 +1,12 @@
+// The tools whose results are not just their operation's.
+import { blame } from '../operations/blame.ts';
+import { priorAttempts } from '../operations/prior-attempts.ts';
+import { blameResult, logResult } from '../operations/results.ts';
+import type { Handler } from './tool.ts';
+
+export const logChangeTool: Handler = async (store, input) =>
+  logResult(await (await import('../operations/log-change.ts')).logChange(store, input));
+
+export const blameTool: Handler = async (store, input) => blameResult(await blame(store, input), input.entity_path);
+
+export const priorAttemptsTool: Handler = (store, input) => priorAttempts(store, input);
