@@ -1,0 +1,48 @@
+// Where HEAD is, read from git's own files. Caches are keyed by it, so it must cost no process.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ifPossible } from '../store/files.ts';
+import { lookAt, type Store, type Worktree } from '../store/locate.ts';
+
+export interface HeadState {
+  /** Undefined before the first commit. */
+  commit: string | undefined;
+  /** Undefined when HEAD is detached. */
+  branch: string | undefined;
+}
+
+const OBJECT_ID = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
+
+/** Undefined where the files do not say: outside git, and under reftable. Never runs git. */
+export function peekHead({ worktree }: Store): HeadState | undefined {
+  const text = worktree && readText(join(worktree.gitDir, 'HEAD'))?.trim();
+  if (!text) return undefined;
+  if (OBJECT_ID.test(text)) return { commit: text, branch: undefined };
+  const branch = /^ref: refs\/heads\/(.+)/.exec(text)?.[1];
+  if (branch === undefined || branch === '.invalid') return undefined;
+  const commit = readRef(worktree, `refs/heads/${branch}`);
+  return commit === undefined || OBJECT_ID.test(commit) ? { commit, branch } : undefined;
+}
+
+/** HEAD's commit and branch; both undefined outside git. Runs git only where peekHead cannot tell. */
+export async function readHead(store: Store): Promise<HeadState> {
+  const head = peekHead(store);
+  if (head) return head;
+  const git = await (await import('./git.ts')).openGit(store);
+  const [commit, branch] = await Promise.all([git?.resolve('HEAD'), git?.currentBranch()]);
+  return { commit, branch };
+}
+
+/** Whether the clone's history is cut short. */
+export const isShallow = ({ worktree }: Store): boolean =>
+  worktree !== undefined && lookAt(join(worktree.commonDir, 'shallow')) !== undefined;
+
+function readRef({ commonDir }: Worktree, name: string): string | undefined {
+  const loose = readText(join(commonDir, name))?.trim();
+  if (loose !== undefined) return loose;
+  const packed = readText(join(commonDir, 'packed-refs')) ?? '';
+  const end = packed.indexOf(` ${name}\n`);
+  return end < 0 ? undefined : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
+}
+
+const readText = (path: string): string | undefined => lookAt(path) && ifPossible(() => readFileSync(path, 'utf8'));
