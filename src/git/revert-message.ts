@@ -17,7 +17,7 @@ const HASH = String.raw`\b[0-9a-f]{7,64}\b`;
 const HASHES = String.raw`${HASH}(?:(?:,|,?\s+and)?\s+(?:commit\s+)?${HASH})*`;
 /** A merge's sentence goes on to name its mainline parent, which is not undone. */
 const SENTENCE = new RegExp(
-  String.raw`^[ *-]{0,4}(?:This (?:commit |also |partially ){0,2})?reverts (?:commits? )?(${HASHES})` +
+  `^[ *-]{0,4}(?:This (?:commit |also |partially ){0,2})?reverts (?:commits? )?(${HASHES})` +
     String.raw`(?:, reversing\s+changes made to ${HASH})?(?: \(.*, \d{4}-\d\d-\d\d\))?[.,]?`,
   'gim',
 );

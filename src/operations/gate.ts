@@ -19,6 +19,7 @@ export {
   type Workspace,
 } from '../recall/edits/edit.ts';
 export { type Hit, type MatchOptions, matchEdits } from '../recall/edits/match.ts';
+export { changeFromShell } from '../recall/edits/shell.ts';
 export { workspaceOf } from './workspace.ts';
 
 export type HitRow = Omit<Hit, 'verdict'> & { verdict: EventRow };

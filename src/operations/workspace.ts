@@ -1,11 +1,12 @@
 // The project's files, as the gate sees them.
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Workspace } from '../recall/edits/edit.ts';
 import { lookAt, realPath, type Store } from '../store/locate.ts';
 
 /** A larger file is taken to be empty. */
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
+const MAX_LISTED = 1000;
 
 /** Links are resolved, so a path that leads out of the project is outside it. */
 export function workspaceOf({ root, cwd: storeCwd }: Store, cwd: string = storeCwd): Workspace {
@@ -19,5 +20,9 @@ export function workspaceOf({ root, cwd: storeCwd }: Store, cwd: string = storeC
     if (!stats?.isFile()) return undefined;
     return stats.size > MAX_FILE_BYTES ? '' : readFileSync(file, 'utf8');
   };
-  return { cwd, locate, read };
+  const list = (typed: string): string[] | undefined => {
+    const folder = resolve(cwd, typed);
+    return lookAt(folder, statSync)?.isDirectory() ? readdirSync(folder).slice(0, MAX_LISTED) : undefined;
+  };
+  return { locate, list, read };
 }

@@ -7,7 +7,10 @@ export const editsFromApplyPatch = (text: string, workspace: Workspace): Edit[] 
   editsFromPatches(parseApplyPatch(text), workspace);
 
 /** The edits of parsed patches whose paths are as their author typed them. */
-export function editsFromPatches(patches: readonly FilePatch[], { locate, read }: Workspace): Edit[] {
+export function editsFromPatches(
+  patches: readonly FilePatch[],
+  { locate, read }: Pick<Workspace, 'locate' | 'read'>,
+): Edit[] {
   return patches.flatMap((patch) => {
     const path = patch.path && locate(patch.path);
     if (!path) return [];

@@ -31,10 +31,10 @@ export type ReadFile = (path: string) => string | undefined;
 
 /** The files around a command or a patch. */
 export interface Workspace {
-  /** The absolute folder that relative paths start from. */
-  cwd: string;
-  /** The root-relative form of an absolute path, or of one relative to `cwd`. Undefined outside the project. */
+  /** The root-relative form of a path as it was typed. Undefined outside the project. */
   locate(path: string): string | undefined;
+  /** The names in a folder, by its path as typed. Undefined when it is no folder. */
+  list(path: string): string[] | undefined;
   read: ReadFile;
 }
 
@@ -60,16 +60,25 @@ export function editFromTexts(path: string, before: string | undefined, after: s
 /** An edit that replaces passages, one after the other. An empty `oldText` appends, or creates the file. */
 export function editFromReplacements(path: string, replacements: readonly Replacement[], read: ReadFile): Edit {
   const present = once(() => read(path));
-  const oldTexts = replacements.map(({ oldText }) => oldText);
-  const newTexts = replacements.map(({ newText }) => newText);
-  const before = once(() => withNewlines(present() ?? oldTexts.join('\n')));
-  return {
-    path,
-    ...compareLines(oldTexts.flatMap(linesOf), newTexts.flatMap(linesOf)),
-    created: oldTexts[0] === '' && present() === undefined,
-    before,
-    after: once(() => replacements.reduce(replace, before())),
-  };
+  const before = once(() => withNewlines(present() ?? replacements.map(({ oldText }) => oldText).join('\n')));
+  const after = once(() => replacements.reduce(withReplacement, before()));
+  const passages = replacements.map((replacement) => inWholeLines(replacement, before));
+  const [removed, added] = replacements.some(({ all }) => all)
+    ? [[before()], [after()]]
+    : [passages.map(({ oldText }) => oldText), passages.map(({ newText }) => newText)];
+  const created = replacements[0]?.oldText === '' && present() === undefined;
+  return { path, ...compareLines(removed.flatMap(linesOf), added.flatMap(linesOf)), created, before, after };
+}
+
+/** A passage may start or end in the middle of a line. A hunk never does, so its file is not read. */
+function inWholeLines({ oldText, newText }: Replacement, before: () => string): Replacement {
+  const at = oldText === '' || oldText.endsWith('\n') ? -1 : before().indexOf(oldText);
+  if (at < 0) return { oldText, newText };
+  const head = before().slice(at && before().lastIndexOf('\n', at - 1) + 1, at);
+  const [tail = ''] = before()
+    .slice(at + oldText.length)
+    .split('\n', 1);
+  return { oldText: head + oldText + tail, newText: head + newText + tail };
 }
 
 /** One file of a parsed patch. `read` gives the text before it; without that, the hunks' context stands in. */
@@ -82,7 +91,7 @@ export function editFromPatch(patch: FilePatch, read: ReadFile = () => undefined
   return { ...edit, created, deleted, ...(movedFrom && { movedFrom }), ...(deleted && { after: () => '' }) };
 }
 
-function replace(text: string, { oldText, newText, all }: Replacement): string {
+export function withReplacement(text: string, { oldText, newText, all }: Replacement): string {
   const [from, to] = [withNewlines(oldText), withNewlines(newText)];
   // A file's last line may lack the newline that a patch gives it.
   const whole = from.endsWith('\n') && !text.endsWith('\n') ? `${text}\n` : text;
