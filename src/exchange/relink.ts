@@ -1,0 +1,93 @@
+// Gives imported verdicts and supersedes the links that they would have got, had they been written when they happened.
+import { linksForVerdict, supersedeTargets } from '../recall/linking.ts';
+import { SelvedgeError } from '../record/error.ts';
+import { type Key, keysOf } from '../record/keys.ts';
+import { type Line, linesInMemory } from '../record/lines.ts';
+import { type Event, type EventFields, type LogRecord, timeOf } from '../record/record.ts';
+import type { Records } from '../record/records.ts';
+import { filter, mergeNewestFirst } from '../record/sequence.ts';
+import { ServedRecords } from '../record/served.ts';
+import { breathe } from '../store/lock.ts';
+import { type Arrival, withFields } from './admit.ts';
+import type { Tally } from './tally.ts';
+
+const LINKS_PER_BREATH = 500;
+
+/** `arrivals` are in time order. They are not changed. */
+export async function linkArrivals(log: Records, arrivals: readonly Arrival[], tally: Tally): Promise<LogRecord[]> {
+  const linked: LogRecord[] = [];
+  const past = new Past(log, linked);
+  let count = 0;
+  for (const arrival of arrivals) {
+    if (arrival.missing.length === 0) linked.push(arrival.record);
+    else {
+      linked.push(withFields(arrival.record, linksFor(past.at(arrival.time), arrival, tally)));
+      if (++count % LINKS_PER_BREATH === 0) await breathe();
+    }
+  }
+  return linked;
+}
+
+function linksFor(records: Records, { record, missing, place }: Arrival, tally: Tally): Partial<EventFields> {
+  const event = record as Event;
+  if (event.change_type === 'reject' || event.change_type === 'revert') {
+    // Told what a revert closes, the rule for a reject gives the rest: it closes nothing and sees all that is live.
+    const links = linksForVerdict(
+      records,
+      missing.includes('closes') ? event.change_type : 'reject',
+      event.entity_path,
+    );
+    const closes = event.closes ?? links.closes ?? [];
+    return { closes, ...(missing.includes('saw') && { saw: links.saw?.filter((id) => !closes.includes(id)) }) };
+  }
+  try {
+    const { id } = supersedeTargets(records, event.entity_path, event.supersedes)[0].record;
+    const isRedirected = event.supersedes && !id.startsWith(event.supersedes);
+    return {
+      supersedes: id,
+      ...(isRedirected && { metadata: { ...event.metadata, original_supersedes: event.supersedes } }),
+    };
+  } catch (error) {
+    if (!(error instanceof SelvedgeError)) throw error;
+    // A link that was given is kept, even to a record that is on another path or has yet to arrive.
+    if (!event.supersedes)
+      tally.warn('This supersede names no verdict and follows none, so it re-opens nothing.', place);
+    return {};
+  }
+}
+
+/** Above any real seq: at one instant, what is imported comes after what the log holds. */
+const FIRST_SEQ = 2 ** 30;
+
+/** The log and the import so far, as they stood at some moment. Moments must not go backward. */
+class Past {
+  private readonly imported: readonly LogRecord[];
+  private readonly filed = new Map<Key, Line[]>();
+  private readonly records: Records;
+  private filedCount = 0;
+  private moment = -Infinity;
+
+  constructor(log: Records, imported: readonly LogRecord[]) {
+    this.imported = imported;
+    const logged = (keys: readonly Key[]): Iterable<Line> =>
+      filter(log.find(keys) as Iterable<Line>, ({ record, origin }) => !origin && timeOf(record) <= this.moment);
+    this.records = new ServedRecords({
+      ...linesInMemory([]),
+      find: (keys) => mergeNewestFirst([logged(keys), ...keys.map((key) => backward(this.filed.get(key) ?? []))]),
+    });
+  }
+
+  at(moment: number): Records {
+    this.moment = moment;
+    for (; this.filedCount < this.imported.length; this.filedCount++) {
+      const record = { seq: FIRST_SEQ + this.filedCount, ...(this.imported[this.filedCount] as LogRecord) };
+      const line = { record, stored: record, position: this.filedCount };
+      for (const key of keysOf(record)) this.filed.get(key)?.push(line) ?? this.filed.set(key, [line]);
+    }
+    return this.records;
+  }
+}
+
+function* backward<T>(items: readonly T[]): Generator<T> {
+  for (let at = items.length - 1; at >= 0; at--) yield items[at] as T;
+}
