@@ -4,7 +4,7 @@ import { SelvedgeError } from '../record/error.ts';
 import { didYouMean } from '../record/suggest.ts';
 import { openStore } from '../store/locate.ts';
 import type { Call, Command } from './command.ts';
-import { print, printJson, printNote, showProgress } from './output.ts';
+import { OutputClosed, print, printJson, printNote, showProgress } from './output.ts';
 
 export const COMMON_OPTIONS = {
   '--json': 'Print JSON',
@@ -57,10 +57,22 @@ export function parseCall(name: string, command: Command, argv: string[]): Call 
     },
     show({ result, warnings }, render) {
       if (!process.env.SELVEDGE_QUIET) for (const warning of warnings) printNote(`warning: ${warning}`);
-      if (flag('json')) printJson(result);
-      else print(render(result));
+      try {
+        if (flag('json')) printJson(result);
+        else print(render(result));
+      } catch (error) {
+        // The command goes on to its exit code: a failed check stays failed when it is piped into `head`.
+        if (!(error instanceof OutputClosed)) throw error;
+      }
     },
   };
+}
+
+/** Moves the command's name ahead of any common options that stand before it. */
+export function nameFirst(argv: string[]): string[] {
+  let at = 0;
+  while (/^--(json$|dir(=|$))/.test(argv[at] ?? '')) at += argv[at] === '--dir' ? 2 : 1;
+  return at < argv.length ? [argv[at] as string, ...argv.toSpliced(at, 1)] : [];
 }
 
 function toSpecs(declarations: string[]): OptionSpecs {

@@ -11,6 +11,8 @@ export interface Command {
   examples: string[];
   /** Returns the exit code; nothing means 0. A SelvedgeError is printed by the caller. */
   run(call: Call): Promise<number | undefined>;
+  /** What `--json` prints for a failure. Default: `{ error, code }`. */
+  failure?(error: string): unknown;
 }
 
 /** Commands by name, with the line that the overview shows. */

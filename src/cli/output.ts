@@ -34,9 +34,14 @@ const ACTIVE = /[\u0000-\u0008\u000b-\u001f\u007f-\u009f\u061c\u200e\u200f\u2028
 /** Recorded text made harmless for a terminal. Newlines and tabs stay. */
 export const plain = (text: string): string => text.replaceAll('\r\n', '\n').replace(ACTIVE, escapeCodeUnit);
 
+let printed = false;
+export const hasPrinted = (): boolean => printed;
+
 export function print(lines: readonly string[]): void {
   clearProgress();
-  if (lines.length > 0) writeAll(STDOUT, `${lines.join('\n')}\n`);
+  if (lines.length === 0) return;
+  printed = true;
+  writeAll(STDOUT, `${lines.join('\n')}\n`);
 }
 
 export const printJson = (value: unknown): void => print([plain(JSON.stringify(value ?? null, null, 2))]);

@@ -2,6 +2,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { InvalidArgument } from '../operations/input.ts';
 import type { Answer } from '../operations/reading.ts';
+import { countUse } from '../operations/usage.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { didYouMean } from '../record/suggest.ts';
 import { isSystemError } from '../store/files.ts';
@@ -14,10 +15,16 @@ type Arguments = Record<string, unknown>;
 /** An argument that the schema refuses is a tool error. Any other expected failure is a result with `error`. */
 export async function callTool(tool: Tool, store: Store, given: Arguments, client = ''): Promise<CallToolResult> {
   const input = inputFor(tool, given, client);
+  const entity_path = typeof input.entity_path === 'string' ? input.entity_path : undefined;
+  const count = (error?: string): void =>
+    countUse(store, { via: 'mcp', name: tool.name, agent: client, entity_path, error });
   let answer: Answer<object>;
   try {
     answer = await (await tool.load())(store, input);
+    count();
   } catch (error) {
+    // Not the message, which may quote an argument before its secrets were masked.
+    count(error instanceof SelvedgeError ? error.code : 'failed');
     if (error instanceof InvalidArgument) return toolError(`Invalid arguments for ${tool.name}: ${error.message}`);
     if (!(error instanceof SelvedgeError || isSystemError(error))) {
       console.error(error);

@@ -7,11 +7,10 @@ import history from '../../schema/tools/history.json' with { type: 'json' };
 import logChange from '../../schema/tools/log_change.json' with { type: 'json' };
 import priorAttempts from '../../schema/tools/prior_attempts.json' with { type: 'json' };
 import search from '../../schema/tools/search.json' with { type: 'json' };
-import { blameFailure, logFailure } from '../operations/results.ts';
+import { blameFailure, listFailure, logFailure } from '../operations/results.ts';
 import type { Tool } from './tool.ts';
 
 const recordTools = () => import('./record-tools.ts');
-const listFailure = (error: string): object => [{ error }];
 
 export const TOOLS: readonly Tool[] = [
   {

@@ -3,6 +3,8 @@ import type { BlameRow } from './blame.ts';
 import type { Logged } from './log-change.ts';
 import type { Answer } from './reading.ts';
 
+export const listFailure = (error: string): object => [{ error }];
+
 export interface LogResult {
   id: string;
   timestamp: string;

@@ -1,7 +1,9 @@
+import { join, relative } from 'node:path';
 import { init } from '../../operations/init.ts';
-import { openStore } from '../../store/locate.ts';
+import { lookAt, openStore, type Store } from '../../store/locate.ts';
 import type { Command } from '../command.ts';
 import { plain } from '../output.ts';
+import { color, table } from '../style.ts';
 
 export const command: Command = {
   options: {
@@ -12,8 +14,25 @@ export const command: Command = {
   async run(call) {
     const path = call.text('path');
     const store = path ? openStore({ ...call.store, dir: path }) : call.store;
-    return call.show(await init(store, { hosted: call.flag('hosted') }), ({ dir, created }) => [
+    const { result, warnings } = await init(store, { hosted: call.flag('hosted') });
+    const database = join(store.dir, 'selvedge.db');
+    const python_database = lookAt(database)?.isFile() ? database : '';
+    return call.show({ result: { ...result, python_database }, warnings }, ({ dir, created }) => [
       plain(created ? `Created ${dir}. Commit it with your code.` : `${dir} is ready.`),
+      '',
+      'Next:',
+      ...table(nextSteps(store, python_database).map(([line, why]) => [`  ${color.bold(plain(line))}`, why])),
     ]);
   },
 };
+
+function nextSteps(store: Store, database: string): [line: string, why: string][] {
+  const steps: [string, string][] = [];
+  if (database) {
+    const path = relative(store.cwd, database).replaceAll('\\', '/');
+    const typed = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
+    steps.push([`selvedge import ${typed}`, 'bring over what Python Selvedge recorded']);
+  }
+  if (store.worktree) steps.push(['selvedge import --from-git', "learn from this repository's reverts"]);
+  return [...steps, ['selvedge setup', 'connect your coding agents']];
+}

@@ -1,5 +1,8 @@
+import { basename, dirname, relative } from 'node:path';
 import { type LogChangeInput, logChange } from '../../operations/log-change.ts';
+import { logFailure, logResult } from '../../operations/results.ts';
 import { shortId } from '../../record/record.ts';
+import { INCOMING_NAME } from '../../store/locate.ts';
 import type { Call, Command } from '../command.ts';
 import { plain } from '../output.ts';
 
@@ -40,6 +43,13 @@ export function eventInput(call: Call, changeType: string): LogChangeInput {
   };
 }
 
+/** `git commit -a` misses the new files of hosted mode. */
+export function stagingHint({ store }: Call, file: string): string[] {
+  return basename(dirname(file)) === INCOMING_NAME
+    ? [plain(`Stage ${relative(store.cwd, file)} with your change.`)]
+    : [];
+}
+
 export const command: Command = {
   args: '<path> <type>',
   options: {
@@ -53,11 +63,17 @@ export const command: Command = {
     'selvedge log src/session.ts rename --rename-from src/auth.ts -r "It only holds sessions now"',
   ],
   async run(call) {
-    const { result, warnings } = await logChange(call.store, eventInput(call, call.args[1] ?? ''));
-    const { id, timestamp, supersedes, change_type, entity_path } = result.event;
-    const logged = { id, timestamp, status: 'logged', error: '', warnings, supersedes, file: result.file };
-    return call.show({ result: logged, warnings }, () => [
-      plain(`Logged ${change_type} on ${entity_path} as ${shortId(id)}`),
+    const answer = await logChange(call.store, eventInput(call, call.args[1] ?? ''));
+    const { id, change_type, entity_path, closes = [], supersedes, metadata } = answer.result.event;
+    const what = metadata.renamed_from ? `rename of ${metadata.renamed_from} to` : `${change_type} on`;
+    const links = [
+      ...closes.map((closed) => `closing ${shortId(closed)}`),
+      supersedes && `lifting ${shortId(supersedes)}`,
+    ];
+    return call.show(logResult(answer), ({ file }) => [
+      plain([`Logged ${what} ${entity_path} as ${shortId(id)}`, ...links.filter(Boolean)].join(', ')),
+      ...stagingHint(call, file),
     ]);
   },
+  failure: logFailure,
 };

@@ -1,0 +1,60 @@
+import { history } from '../../operations/events.ts';
+import { listFailure } from '../../operations/results.ts';
+import type { EventRow } from '../../recall/rows.ts';
+import { remember } from '../../record/sequence.ts';
+import type { Command } from '../command.ts';
+import { color, counted, day, oneLine, proseTable } from '../style.ts';
+import { eventTable, limitNote, marksOf, PATH_WIDTH, spaced, typeCell } from './event-lines.ts';
+
+export const command: Command = {
+  options: {
+    '-s, --since <when>': 'A date, or a span such as 15m, 24h, 7d, 5mo or 1y',
+    '-e, --entity <path>': 'This entity and what lies under it',
+    '-p, --project <name>': 'This project',
+    '-c, --changeset <id>': 'This changeset',
+    '-n, --limit <n>': 'At most this many events (default: 50)',
+    '--summarize': 'Group the events by changeset or session',
+  },
+  examples: ['selvedge history --since 7d', 'selvedge history -e users --summarize'],
+  async run(call) {
+    const limit = call.number('limit') ?? 50;
+    const answer = await history(call.store, {
+      since: call.text('since'),
+      entity_path: call.text('entity'),
+      project: call.text('project'),
+      changeset_id: call.text('changeset'),
+      limit,
+    });
+    const render = call.flag('summarize') ? summary : eventTable;
+    return call.show(answer, (rows) =>
+      rows.length === 0 ? ['No events match.'] : [...render(rows), ...limitNote(rows.length, limit)],
+    );
+  },
+  failure: listFailure,
+};
+
+/** A changelog: a paragraph for each changeset, else session, else day. */
+function summary(rows: EventRow[]): string[] {
+  const groups = new Map<string, EventRow[]>();
+  for (const row of rows) {
+    const title = row.changeset_id || (row.session_id ? `session ${row.session_id}` : day(row.timestamp));
+    remember(groups, title, () => []).unshift(row);
+  }
+  return spaced([...groups].map(([title, events]) => paragraph(title, events)));
+}
+
+function paragraph(title: string, events: EventRow[]): string[] {
+  const days = events.map(({ timestamp }) => day(timestamp));
+  const span = [...new Set([days[0], days.at(-1)])].join(' to ');
+  const agents = [...new Set(events.map(({ agent }) => oneLine(agent)))];
+  const facts = [span !== title && span, counted(events.length, 'event'), ...agents].filter(Boolean).join(', ');
+  const steps = new Map<string, EventRow[]>();
+  for (const event of events) remember(steps, `${event.change_type} ${event.reasoning}`, () => []).push(event);
+  const cells = [...steps.values()].map((same) => {
+    const { change_type, reasoning } = same[0] as EventRow;
+    const paths = oneLine(same.map(({ entity_path }) => entity_path).join(', '), PATH_WIDTH);
+    const text = [paths, oneLine(reasoning, 240)].filter(Boolean).join(': ');
+    return [`  ${typeCell(change_type)}`, [...new Set(same.flatMap(marksOf)), text].join(' ')];
+  });
+  return [`${color.bold(oneLine(title))}  ${color.dim(facts)}`, ...proseTable(cells)];
+}

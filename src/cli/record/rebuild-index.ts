@@ -1,0 +1,12 @@
+import { rebuildIndex, updateIndex } from '../../operations/rebuild-index.ts';
+import type { Command } from '../command.ts';
+import { counted } from '../style.ts';
+
+export const command: Command = {
+  options: { '--rebuild': 'Delete the index and its caches first' },
+  examples: ['selvedge index', 'selvedge index --rebuild'],
+  async run(call) {
+    const answer = await (call.flag('rebuild') ? rebuildIndex : updateIndex)(call.store);
+    return call.show(answer, ({ records }) => [`The index is up to date, with ${counted(records, 'record')}.`]);
+  },
+};

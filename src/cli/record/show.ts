@@ -1,0 +1,31 @@
+import { type Shown, type ShownRecord, show } from '../../operations/show.ts';
+import type { EventRow } from '../../recall/rows.ts';
+import type { Command } from '../command.ts';
+import { color, day, oneLine, proseTable } from '../style.ts';
+import { eventBlock, eventTable, fieldRow, idCell, marksOf, spaced } from './event-lines.ts';
+
+export const command: Command = {
+  args: '<id>',
+  examples: ['selvedge show 3f2a9c1e', 'selvedge show 3f2a --json'],
+  async run(call) {
+    return call.show(await show(call.store, { id: call.args[0] ?? '' }), lines);
+  },
+};
+
+function lines({ related, twins, ...record }: Shown): string[] {
+  const story = related.length > 0 ? [color.bold('In the same story'), ...eventTable(related)] : [];
+  return spaced([...[record, ...twins].map(block), story]);
+}
+
+function block(record: ShownRecord): string[] {
+  const { id, kind, timestamp, seq, hash, prev: _prev, v, labels, origin, ...fields } = record;
+  const bookkeeping = Object.entries({ time: timestamp, id, seq, hash }).filter(([, value]) => value);
+  if (record.superseded_by !== undefined && kind === undefined && (v ?? 1) === 1) {
+    const row = record as EventRow;
+    const { renamed_from: _shownAlready, ...metadata } = row.metadata;
+    return eventBlock(row, Infinity, [['entity type', row.entity_type], ...Object.entries(metadata), ...bookkeeping]);
+  }
+  const heading = [day(timestamp ?? ''), idCell(id), oneLine(kind ?? `format ${v}`), ...marksOf({ labels, origin })];
+  const rows = [...Object.entries(fields), ...bookkeeping].map(([name, value]) => fieldRow(name, value));
+  return [heading.join('  '), ...proseTable(rows)];
+}
