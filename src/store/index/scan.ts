@@ -32,10 +32,10 @@ function spellingsOf(character: string): string {
 }
 
 /** The positions of the lines in which a pattern matches, whatever the case. */
-export function scan(log: LogFiles, pattern: string): number[] {
+export function scan(log: LogFiles, pattern: string, from = 0): number[] {
   const positions: number[] = [];
   const matcher = new RegExp(pattern, 'gi');
-  for (const { start, bytes } of log.blocks()) {
+  for (const { start, bytes } of log.blocks(from)) {
     const text = bytes?.toString('latin1') ?? '';
     matcher.lastIndex = 0;
     for (let match = matcher.exec(text); match && match.index < text.length; match = matcher.exec(text)) {
