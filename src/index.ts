@@ -24,6 +24,7 @@ export * from './operations/merging/index.ts';
 export { type AttemptRow, type PriorAttemptsInput, priorAttempts } from './operations/prior-attempts.ts';
 export type { Answer } from './operations/reading.ts';
 export * from './operations/recall.ts';
+export { forget, listRecoverable, type Recoverable, type RecoverInput, recover } from './operations/recover.ts';
 export type { EventRow, Label } from './recall/rows.ts';
 export { type ErrorCode, SelvedgeError } from './record/error.ts';
 export type { ChangeType, EntityType } from './record/record.ts';

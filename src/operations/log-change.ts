@@ -28,8 +28,10 @@ export interface Logged {
 export async function logChange(startStore: Store, input: LogChangeInput): Promise<Answer<Logged>> {
   checkInput(validate, input);
   const store = input.cwd ? storeInSameClone(startStore, input.cwd) : startStore;
-  const { result, warnings } = await write(store, ({ records, settings, warnings }) => {
-    const drafted = eventsFor(store, records, input).map((event) => draftEvent(event, settings));
+  const { result, warnings } = await write(store, ({ records, withDiscarded, settings, warnings }) => {
+    const isRevert = parseChangeType(input.change_type) === 'revert';
+    const known = isRevert ? withDiscarded(entityPathIn(store, input.entity_path)) : records;
+    const drafted = eventsFor(store, known, input).map((event) => draftEvent(event, settings));
     const events = drafted.map(({ event }) => event);
     warnings.push(...new Set(drafted.flatMap((draft) => draft.warnings)), ...events.slice(-1).flatMap(adviceFor));
     return events;

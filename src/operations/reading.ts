@@ -6,6 +6,7 @@ import { IndexedRecords } from '../store/index/indexed-records.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
 import type { Store } from '../store/locate.ts';
 import { withSnapshot } from '../store/read.ts';
+import { beyondLog } from './beyond.ts';
 
 /** A result, and what its reader should know before relying on it. */
 export interface Answer<T> {
@@ -28,10 +29,11 @@ export interface Reading {
 export type Sight = 'branch' | 'known' | 'cached';
 
 /** Runs `answer` on one snapshot. It may run more than once, so it must change nothing. */
-export function read<T>(store: Store, _sight: Sight, answer: (reading: Reading) => T | Promise<T>): Promise<Answer<T>> {
+export function read<T>(store: Store, sight: Sight, answer: (reading: Reading) => T | Promise<T>): Promise<Answer<T>> {
   return withSnapshot(store, async (snapshot) => {
     const warnings: string[] = [];
-    const result = await answer({ records: new IndexedRecords(snapshot), snapshot, warnings });
+    const extras = sight === 'branch' ? [] : (await beyondLog(store, snapshot, sight)).entries;
+    const result = await answer({ records: new IndexedRecords(snapshot, extras), snapshot, warnings });
     return { result, warnings: [...logWarnings(store, snapshot), ...warnings] };
   });
 }

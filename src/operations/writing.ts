@@ -1,24 +1,39 @@
 // What every write shares: plan against the log under the lock, chain the result, and append it whole.
 import { join } from 'node:path';
+import { headsOf } from '../chain/heads.ts';
 import { type Head, link } from '../chain/link.ts';
+import { readHead } from '../git/head.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { randomId } from '../record/hash.ts';
 import { formatLine } from '../record/line.ts';
-import type { ChainedRecord, Draft } from '../record/record.ts';
+import { type ChainedRecord, type Draft, isChained } from '../record/record.ts';
+import type { Records } from '../record/records.ts';
 import { toTimestamp } from '../record/time.ts';
 import { isSystemError, localFolder } from '../store/files.ts';
 import { IndexedRecords } from '../store/index/indexed-records.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
+import { appendToJournal } from '../store/journal.ts';
 import { hasLog, LOG_NAME, type Store } from '../store/locate.ts';
 import { breathe, withLock } from '../store/lock.ts';
 import { withSnapshot } from '../store/read.ts';
 import { readSettings, type Settings } from '../store/settings.ts';
 import { appendToLog, createStore, refuseHomeless } from '../store/write.ts';
+import { beyondLog } from './beyond.ts';
+import { incomingFile } from './hosted.ts';
 import { type Answer, logWarnings, type Reading } from './reading.ts';
+import { linesToRestore, withReferents } from './restoring.ts';
+import { discardedOn, linkedIds, toEntry } from './strays.ts';
 
 export interface Planning extends Reading {
   settings: Settings;
+  /** `records`, and the events on a path that this branch logged and git then took away. */
+  withDiscarded(path: string): Records;
+  /** Add chained records here to have them put back in the log, unchanged, before the drafts. */
+  restore: ChainedRecord[];
 }
+
+/** It may run more than once, so it must change nothing. Events come from draftEvent. */
+export type Plan = (planning: Planning) => readonly Draft[] | Promise<readonly Draft[]>;
 
 export interface Written {
   /** One for each draft, in order. */
@@ -33,31 +48,72 @@ export interface WriteOptions {
 }
 
 /**
- * Appends the drafts that `plan` returns, all or none. `plan` sees the log as `known` reads do. It may run more than
- * once, so it must change nothing. Events come from draftEvent.
+ * Appends the drafts that `plan` returns, all or none. `plan` sees what `known` reads see. Before the drafts go the
+ * records that they refer to and the log lacks, and whatever git has left to be recorded.
  */
 export async function write(
   store: Store,
-  plan: (planning: Planning) => readonly Draft[] | Promise<readonly Draft[]>,
-  _options: WriteOptions = {},
+  plan: Plan,
+  { imported = false }: WriteOptions = {},
 ): Promise<Answer<Written>> {
   refuseHomeless(store);
   const settings = await readSettings(store);
-  const planOn = async (snapshot: Snapshot): Promise<Answer<readonly Draft[]>> => {
-    const warnings = [...settings.problems];
-    return { result: await plan({ records: new IndexedRecords(snapshot), snapshot, warnings, settings }), warnings };
-  };
   // A write that is refused leaves no store behind.
-  if (!hasLog(store.dir)) await withSnapshot(store, planOn);
+  if (!hasLog(store.dir)) await withSnapshot(store, (snapshot) => planWrite(store, snapshot, settings, plan));
   return exclusively(store, async (snapshot) => {
-    const { result: drafts, warnings } = await planOn(snapshot);
-    const records = await chain(store, drafts, drafts.length > 0 ? snapshot.heads() : []);
-    const lines = records.map(formatLine);
+    const { drafts, reverts, restore, head, warnings } = await planWrite(store, snapshot, settings, plan);
+    const name = settings.hosted ? incomingFile(store, snapshot, head) : LOG_NAME;
+    const file = join(store.dir, name);
     warnings.push(...logWarnings(store, snapshot));
+    if (drafts.length + restore.length === 0) return { result: { records: [], file }, warnings };
+
+    // The head is known exactly when nothing but Selvedge has touched the log since the last write.
+    const mending = snapshot.manifest.head
+      ? []
+      : await (await import('./upkeep.ts')).upkeep(store, snapshot, settings, restore);
+    const restored = [...linesToRestore(snapshot, restore), ...mending];
+    const records = await chain(store, [...reverts, ...drafts], headsAfter(snapshot, restored));
+    const lines = [...restored, ...records].map(formatLine);
     const last = records.at(-1);
-    if (last) await appendToLog(store, snapshot, LOG_NAME, lines, { hash: last.hash, seq: last.seq });
-    return { result: { records, file: join(store.dir, LOG_NAME) }, warnings };
+    if (lines.length > 0) await appendToLog(store, snapshot, name, lines, last && { hash: last.hash, seq: last.seq });
+    const own = imported ? lines.slice(0, lines.length - drafts.length) : lines;
+    if (own.length > 0) await appendToJournal(store, head.branch ?? '', own);
+    return { result: { records: records.slice(reverts.length), file }, warnings };
   });
+}
+
+async function planWrite(store: Store, snapshot: Snapshot, settings: Settings, plan: Plan) {
+  const head = await readHead(store);
+  const { entries, removedByReverts, reverts } = await beyondLog(store, snapshot, 'known');
+  const outside = new Map(entries.map((entry) => [entry.record.id, entry]));
+  const withDiscarded = (path: string): Records => {
+    for (const found of discardedOn(store, snapshot, head.branch ?? '', path)) {
+      if (!outside.has(found.record.id)) outside.set(found.record.id, toEntry(found));
+    }
+    return new IndexedRecords(snapshot, [...outside.values()]);
+  };
+  const warnings = [...settings.problems];
+  const restore: ChainedRecord[] = [];
+  const drafts = await plan({
+    records: new IndexedRecords(snapshot, entries),
+    snapshot,
+    warnings,
+    settings,
+    withDiscarded,
+    restore,
+  });
+  if (drafts.length + restore.length > 0 && outside.size > 0) {
+    const available = [...outside.values()].map(({ stored }) => stored).filter(isChained);
+    restore.push(...removedByReverts, ...withReferents([...drafts, ...restore].flatMap(linkedIds), available));
+  }
+  return { drafts, reverts, restore, head, warnings };
+}
+
+function headsAfter(snapshot: Snapshot, restored: readonly ChainedRecord[]): Head[] {
+  const heads = snapshot.heads();
+  return restored.length === 0
+    ? heads
+    : headsOf([...heads.map((head) => ({ ...head, id: '', prev: [] })), ...restored]);
 }
 
 /** Runs `work` under the store's lock, creating the store if need be. It starts again if `work` throws Outdated. */

@@ -25,7 +25,10 @@ export const openJournal = (store: Store): LogFiles | undefined => {
 };
 
 /** The entries in whose lines a pattern matches, or all of them, oldest first. Lines that are torn are passed over. */
-export function readJournal(journal: LogFiles, { pattern, from = 0 }: { pattern?: string; from?: number } = {}): JournalEntry[] {
+export function readJournal(
+  journal: LogFiles,
+  { pattern, from = 0 }: { pattern?: string; from?: number } = {},
+): JournalEntry[] {
   const lines: string[] = [];
   if (pattern === undefined) for (const block of journal.blocks(from)) eachLine(block, (text) => lines.push(text));
   else for (const position of scan(journal, pattern, from)) lines.push(journal.lineAt(position));
@@ -45,7 +48,10 @@ export async function appendToJournal(store: Store, branch: string, lines: reado
 }
 
 /** Drops the records that `isForgotten` names, and returns them. */
-export async function forgetInJournal(store: Store, isForgotten: (record: ChainedRecord) => boolean): Promise<ChainedRecord[]> {
+export async function forgetInJournal(
+  store: Store,
+  isForgotten: (record: ChainedRecord) => boolean,
+): Promise<ChainedRecord[]> {
   const forgotten: ChainedRecord[] = [];
   const isChanged = await changeJournal(store, (folder) => {
     const journal = new LogFiles(folder);
@@ -76,5 +82,21 @@ async function changeJournal(store: Store, change: (folder: string) => unknown):
 
 /** One journal for each store, named for the store's place in the worktree. */
 export function journalFolder({ worktree, dir }: Store): string | undefined {
-  return worktree && join(worktree.commonDir, 'selvedge', encodeURIComponent(relative(worktree.root, dir).replaceAll('\\', '/')).replace(/^\./, '_'));
+  return (
+    worktree &&
+    join(
+      worktree.commonDir,
+      'selvedge',
+      encodeURIComponent(relative(worktree.root, dir).replaceAll('\\', '/')).replace(/^\./, '_'),
+    )
+  );
+}
+
+export function oldestInJournal(store: Store): ChainedRecord | undefined {
+  const journal = openJournal(store);
+  try {
+    return journal?.files[0] && parseEntry(journal.lineAt(0))?.record;
+  } finally {
+    journal?.close();
+  }
 }

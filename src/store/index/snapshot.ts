@@ -4,6 +4,7 @@ import type { Head } from '../../chain/link.ts';
 import { DAMAGED, EVENTS, FUTURE, type Key, OTHER_KINDS } from '../../record/keys.ts';
 import { type Damage, parseLine, parseLineQuickly } from '../../record/line.ts';
 import type { Line, Lines } from '../../record/lines.ts';
+import type { LogRecord } from '../../record/record.ts';
 import type { KeyFamily } from '../../record/records.ts';
 import { filter, first, mergeNewestFirst, newestFirst, remember } from '../../record/sequence.ts';
 import { eachLine, type LogFiles, Outdated } from '../log-files.ts';
@@ -16,7 +17,7 @@ import type { IndexState } from './update.ts';
 const MAX_KEPT_BYTES = 8 * 1024 * 1024;
 /** Up to this many lines are put in order by reading them; more, by walking the index. */
 const FEW_LINES = 200;
-const MAX_SCANNED_HEADS = 32;
+const MAX_SCANNED_HASHES = 32;
 const EVERY_RECORD = [EVENTS, OTHER_KINDS, FUTURE];
 
 export class Snapshot implements Lines {
@@ -100,15 +101,27 @@ export class Snapshot implements Lines {
     if (candidates.size === 0) return [];
     const last =
       candidates.size === 1
-        ? first(filter(this.from(this.lastLineStart()), ({ record }) => candidates.has(record.hash ?? '')))
+        ? first(filter(this.last(8192), ({ record }) => candidates.has(record.hash ?? '')))
         : undefined;
     if (last) return headsOf([last.record]);
-    // Every line that bears on a candidate holds its hash.
-    const lines =
-      candidates.size > MAX_SCANNED_HEADS
-        ? this.from(0)
-        : this.parse(scan(this.log, headCandidates.map(patternFor).join('|')));
-    return headsOf([...lines].map(({ record }) => record)).filter(({ hash }) => candidates.has(hash));
+    return headsOf(this.mentioning(headCandidates)).filter(({ hash }) => candidates.has(hash));
+  }
+
+  /** At least the records that have, name or remove one of these hashes. */
+  mentioning(hashes: readonly string[]): LogRecord[] {
+    const sought = new Set(hashes);
+    const isFew = sought.size <= MAX_SCANNED_HASHES;
+    const lines = isFew ? this.parse(scan(this.log, [...sought].map(patternFor).join('|'))) : this.from(0);
+    const bears = ({ record }: Line): boolean =>
+      record.kind !== undefined || [record.hash, ...(record.prev ?? [])].some((hash) => sought.has(hash ?? ''));
+    return sought.size === 0 ? [] : [...filter(lines, bears)].map(({ record }) => record);
+  }
+
+  /** The records in about the last `bytes` of the log. */
+  last(bytes: number): Generator<Line> {
+    const start = Math.max(0, this.log.size - bytes);
+    const skipped = start === 0 ? 0 : this.log.read(start, Buffer.allocUnsafe(bytes)).indexOf(10) + 1;
+    return this.from(start + skipped);
   }
 
   /** How many lines are known not to be records, and what is wrong with the first. */
@@ -138,12 +151,6 @@ export class Snapshot implements Lines {
   close(): void {
     this.log.close();
     this.cache.close();
-  }
-
-  /** A line start near the end of the log. */
-  private lastLineStart(): number {
-    const start = Math.max(0, this.log.size - 8192);
-    return start === 0 ? 0 : start + this.log.read(start, Buffer.allocUnsafe(8192)).indexOf(10) + 1;
   }
 
   private *inOrder(positions: number[]): Generator<Line> {

@@ -1,0 +1,59 @@
+// Bringing records back into the log unchanged, with the grafts that keep the chain whole around them.
+import { edgeName, graftFor } from '../chain/link.ts';
+import { type ChainedRecord, isChained, isGraft, isTombstone, type LogRecord } from '../record/record.ts';
+import type { Snapshot } from '../store/index/snapshot.ts';
+import { holdsId, linkedIds } from './strays.ts';
+
+export interface Edge {
+  child: string;
+  parent: string;
+}
+
+/** The records that `wanted` names, and those that they refer to in turn, as far as `available` has them. */
+export function withReferents<R extends LogRecord>(wanted: readonly string[], available: readonly R[]): R[] {
+  const byId = new Map(available.map((record) => [record.id, record]));
+  const ids = new Set(wanted);
+  for (const id of ids) for (const linked of linkedIds(byId.get(id) ?? {})) ids.add(linked);
+  return [...ids].flatMap((id) => byId.get(id) ?? []);
+}
+
+/** What to append so that the log holds these records: the records, parents first, and then their grafts. */
+export function linesToRestore(snapshot: Snapshot, records: readonly ChainedRecord[]): ChainedRecord[] {
+  const restored = [...new Map(records.map((record) => [record.hash, record])).values()].sort((a, b) => a.seq - b.seq);
+  if (restored.length === 0) return [];
+  const hashes = new Set(restored.map(({ hash }) => hash));
+  const related = snapshot.mentioning([...hashes, ...restored.flatMap(parentsNamedBy)]);
+  const present = new Set(related.map(({ hash }) => hash));
+  const added = restored.filter(({ hash }) => !present.has(hash));
+  const isAdded = new Set(added.map(({ hash }) => hash));
+  // A child that stayed in the log will stand above its parent.
+  const fromAbove = related.flatMap(edgesOf).filter(({ parent }) => isAdded.has(parent));
+  const edges = [...fromAbove, ...dangling(added.flatMap(edgesOf), [...related, ...added])];
+  const grafts = ungrafted(edges, [...related, ...added]).map(({ child, parent }) => graftFor(child, parent));
+  return [...added, ...grafts.filter(({ id }) => !holdsId(snapshot, id))];
+}
+
+/** The edges whose parent is neither among the records nor accounted for by a tombstone or a graft among them. */
+export function dangling(edges: readonly Edge[], records: readonly LogRecord[]): Edge[] {
+  const held = new Set(
+    records.flatMap((record) => [record.hash, ...(isTombstone(record) ? record.removed.map(({ hash }) => hash) : [])]),
+  );
+  return ungrafted(
+    edges.filter(({ parent }) => !held.has(parent)),
+    records,
+  );
+}
+
+/** A record's edges, and those of the lines that it stands in for. */
+export function edgesOf(record: LogRecord): Edge[] {
+  const nodes = isChained(record) ? [record, ...(isTombstone(record) ? record.removed : [])] : [];
+  return nodes.flatMap(({ hash, prev }) => prev.map((parent) => ({ child: hash, parent })));
+}
+
+const parentsNamedBy = (record: LogRecord): string[] => edgesOf(record).map(({ parent }) => parent);
+
+function ungrafted(edges: readonly Edge[], records: readonly LogRecord[]): Edge[] {
+  const grafted = new Set(records.filter(isGraft).map(({ child, parent }) => edgeName(child, parent)));
+  const distinct = new Map(edges.map((edge) => [edgeName(edge.child, edge.parent), edge]));
+  return [...distinct].filter(([name]) => !grafted.has(name)).map(([, edge]) => edge);
+}

@@ -1,0 +1,132 @@
+// Strays: verdicts that the clone's journal holds and this branch's log lacks, with the attempts that they closed and
+// the supersedes that lifted them. They were made on another branch, or git took them away.
+import { idKey, idsOf } from '../record/keys.ts';
+import type { Lines } from '../record/lines.ts';
+import { isEvent, isTombstone, isVerdict, type LogRecord } from '../record/record.ts';
+import type { Entry } from '../record/records.ts';
+import { filter, first } from '../record/sequence.ts';
+import type { Mark } from '../store/index/manifest.ts';
+import { patternFor } from '../store/index/scan.ts';
+import type { Snapshot } from '../store/index/snapshot.ts';
+import { type JournalEntry, openJournal, readJournal } from '../store/journal.ts';
+import type { Store } from '../store/locate.ts';
+import type { LogFiles } from '../store/log-files.ts';
+
+const CACHE_NAME = 'strays';
+const VERDICT_OR_ITS_END = '"change_type":"(?:reject|revert|supersede)"|"kind":"tombstone"';
+const MAX_SOUGHT_IDS = 200;
+
+interface Known {
+  mark: Mark;
+  /** `ending` is the journal's last bytes, which hold a hash. */
+  journal: { signature: string; size: number; ending: string };
+  strays: JournalEntry[];
+}
+
+export function findStrays(store: Store, snapshot: Snapshot): JournalEntry[] {
+  return usingJournal(store, (journal) => {
+    const known = snapshot.cache.readJson<Known>(CACHE_NAME);
+    if (known?.journal.signature === journal.signature && snapshot.isAt(known.mark)) return known.strays;
+    const strays =
+      known && onlyOwnWritesSince(known, snapshot, journal)
+        ? known.strays.filter(lackedBy(snapshot))
+        : searchJournal(snapshot, journal);
+    const { signature, size } = journal;
+    if (snapshot.log.files.length > 0)
+      snapshot.cache.writeJson(CACHE_NAME, {
+        mark: snapshot.mark(),
+        journal: { signature, size, ending: endingAt(journal, size) },
+        strays,
+      } satisfies Known);
+    return strays;
+  });
+}
+
+/** Events on a path that were written on a branch and that its log has lost, as to `git reset --hard`. */
+export function discardedOn(store: Store, snapshot: Snapshot, branch: string, path: string): JournalEntry[] {
+  const pattern = `${patternFor(path)}|"kind":"tombstone"`;
+  return usingJournal(store, (journal) => missingFrom(snapshot, readJournal(journal, { pattern }))).filter(
+    (entry) => entry.branch === branch && isEvent(entry.record) && entry.record.entity_path === path,
+  );
+}
+
+/** Every record of the journal that the log lacks. */
+export const allMissing = (store: Store, snapshot: Snapshot): JournalEntry[] =>
+  usingJournal(store, (journal) => missingFrom(snapshot, readJournal(journal)));
+
+export const toEntry = ({ record, branch }: JournalEntry): Entry => ({
+  record,
+  stored: record,
+  origin: branch === '' ? 'a detached HEAD' : `branch ${branch}`,
+});
+
+/** Whether a line or a tombstone speaks for an id. */
+export const holdsId = (lines: Lines, id: string): boolean =>
+  first(filter(lines.find([idKey(id)]), ({ record }) => idsOf(record).includes(id))) !== undefined;
+
+/** The ids of the events that an event's meaning depends on. */
+export const linkedIds = (record: object): string[] => {
+  const { closes = [], supersedes } = record as { closes?: string[]; supersedes?: string };
+  return isEvent(record as LogRecord) ? [...closes, ...(supersedes ? [supersedes] : [])] : [];
+};
+
+const lackedBy =
+  (snapshot: Snapshot) =>
+  ({ record }: JournalEntry): boolean =>
+    !holdsId(snapshot, record.id);
+
+function usingJournal(store: Store, use: (journal: LogFiles) => JournalEntry[]): JournalEntry[] {
+  const journal = openJournal(store);
+  try {
+    return journal && journal.files.length > 0 ? use(journal) : [];
+  } finally {
+    journal?.close();
+  }
+}
+
+/** Whether the log and the journal have only grown, and by the same records. */
+function onlyOwnWritesSince(known: Known, snapshot: Snapshot, journal: LogFiles): boolean {
+  const { size, ending } = known.journal;
+  if (known.mark.epoch !== snapshot.mark().epoch || size > journal.size || endingAt(journal, size) !== ending)
+    return false;
+  return !readJournal(journal, { from: size - 1 }).some(lackedBy(snapshot));
+}
+
+function endingAt(journal: LogFiles, size: number): string {
+  const length = Math.min(size - 1, 80);
+  return journal.read(size - 1 - length, Buffer.alloc(length)).toString('latin1');
+}
+
+function searchJournal(snapshot: Snapshot, journal: LogFiles): JournalEntry[] {
+  const decisive = readJournal(journal, { pattern: VERDICT_OR_ITS_END });
+  const closedIds = new Set(missingFrom(snapshot, decisive).flatMap(({ record }) => linkedIds(record)));
+  const pattern =
+    closedIds.size > MAX_SOUGHT_IDS ? undefined : [...closedIds].map((id) => `"id":"${patternFor(id)}`).join('|');
+  const attempts =
+    closedIds.size === 0 ? [] : readJournal(journal, { pattern }).filter(({ record }) => closedIds.has(record.id));
+  return verdictStories(missingFrom(snapshot, [...attempts, ...decisive]));
+}
+
+/**
+ * Of records that the log lacks: the verdicts, what they closed, and what lifted them.
+ * A supersede that is not on this branch lifts only what is not on this branch either.
+ */
+export function verdictStories(missing: JournalEntry[]): JournalEntry[] {
+  const verdicts = missing.flatMap(({ record }) => (isEvent(record) && isVerdict(record) ? [record] : []));
+  const verdictIds = new Set(verdicts.map(({ id }) => id));
+  const closedIds = new Set(verdicts.flatMap(linkedIds));
+  return missing.filter(
+    ({ record }) =>
+      isEvent(record) &&
+      (record.supersedes ? verdictIds.has(record.supersedes) : verdictIds.has(record.id) || closedIds.has(record.id)),
+  );
+}
+
+/** The entries that the log lacks, each once, less those that any known tombstone names. */
+export function missingFrom(snapshot: Snapshot, entries: JournalEntry[]): JournalEntry[] {
+  const removed = new Set(
+    entries.flatMap(({ record }) => (isTombstone(record) ? record.removed.map(({ id }) => id) : [])),
+  );
+  const byId = new Map(entries.map((entry) => [entry.record.id, entry]));
+  return [...byId.values()].filter(({ record }) => !removed.has(record.id)).filter(lackedBy(snapshot));
+}
