@@ -1,1 +1,9 @@
-export {};
+export type { Condition } from '../recall/conditions.ts';
+export {
+  type StaleAnswer,
+  type StaleDecisionsInput,
+  type StaleFlag,
+  type StaleRow,
+  type StaleSummary,
+  staleDecisions,
+} from './stale.ts';

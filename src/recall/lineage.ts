@@ -18,6 +18,10 @@ interface Name {
 const MAX_NAMES = 10_000;
 const MAX_RENAMES_IN_A_ROW = 64;
 
+/** The paths that an entity lies under. */
+export const parentsOf = (entity: Pick<Event, 'entity_path' | 'entity_type'>): string[] =>
+  ancestorLengths(entity).map((length) => entity.entity_path.slice(0, length));
+
 export class Lineage {
   private readonly records: Records;
   private readonly reach: Reach;
@@ -39,9 +43,7 @@ export class Lineage {
   }
 
   has(event: Event): boolean {
-    const path = event.entity_path;
-    const paths =
-      this.reach === 'exact' ? [path] : [path, ...ancestorLengths(event).map((length) => path.slice(0, length))];
+    const paths = this.reach === 'exact' ? [event.entity_path] : [event.entity_path, ...parentsOf(event)];
     return paths.some((candidate) => {
       const name = this.names.get(candidate);
       return name !== undefined && (!name.until || compareRecords(event, name.until) < 0);
@@ -58,7 +60,7 @@ export class Lineage {
     else if (depth > 0) return;
     if (this.names.size >= MAX_NAMES || depth >= MAX_RENAMES_IN_A_ROW) return;
     const { path } = name;
-    const parents = ancestorLengths({ entity_path: path }).map((length) => path.slice(0, length));
+    const parents = parentsOf({ entity_path: path });
     const keys = [...this.keys('arrivals', path), ...parents.map((parent) => onKey('arrivals', parent))];
     for (const { record: arrival } of findEvents(this.records, keys)) {
       const from = renamedFrom(arrival);

@@ -1,6 +1,6 @@
 // Text as words that can be compared: folded, stemmed, identifiers split, and without the words that say nothing.
 import { stemmer } from 'stemmer';
-import { isStopWord } from './vocabulary.ts';
+import { COMMON_WORDS, FILLER_WORDS, isStopWord } from './vocabulary.ts';
 
 /** One word or identifier of a text. */
 export interface Term {
@@ -48,6 +48,16 @@ export function wordsOf(text: string): Set<string> {
     for (const part of parts) words.add(part);
   }
   return words;
+}
+
+export type Commonness = 'filler' | 'common' | 'specific';
+
+let known: { filler: Set<string>; common: Set<string> } | undefined;
+
+/** How little a comparable word says, in any project. */
+export function commonnessOf(word: string): Commonness {
+  known ??= { filler: wordsOf(FILLER_WORDS), common: wordsOf(COMMON_WORDS) };
+  return known.filler.has(word) ? 'filler' : known.common.has(word) ? 'common' : 'specific';
 }
 
 function tokensOf(text: string): string[] {

@@ -1,0 +1,87 @@
+// Evaluating conditions during a read, with the store's clock, settings and lockfiles.
+import { type Circumstances, type Condition, conditionOf, noCondition } from '../recall/conditions.ts';
+import { supersederOf } from '../recall/links.ts';
+import {
+  extendRecentWords,
+  newestMatch,
+  type RecentWords,
+  recentWordsOf,
+  type WordMatch,
+} from '../recall/recent-words.ts';
+import { type LibraryState, libraryState, type Sighting } from '../recall/versions.ts';
+import { type Watch, watchOf } from '../recall/watches.ts';
+import type { Event } from '../record/record.ts';
+import { remember } from '../record/sequence.ts';
+import type { Mark } from '../store/index/manifest.ts';
+import type { Store } from '../store/locate.ts';
+import { readSettings } from '../store/settings.ts';
+import type { Reading } from './reading.ts';
+
+export type { Condition, Sighting };
+
+const RECENT_WORDS = 'recent-words-1';
+
+/** The versions of a library that a project uses. */
+export type VersionLookup = (name: string) => Sighting[];
+
+export interface ConditionOptions {
+  /** The `stale_days` setting, if the caller has read it. */
+  staleDays?: number;
+  /** In place of the working tree's lockfiles and installed packages. */
+  versions?: VersionLookup;
+}
+
+/** The evaluator of one reading. It reads settings, lockfiles and recent events only when a condition needs them. */
+export class Conditions {
+  private readonly store: Store;
+  private readonly reading: Pick<Reading, 'records' | 'snapshot'>;
+  private readonly options: ConditionOptions;
+  private readonly libraries = new Map<string, LibraryState>();
+  private readonly matches = new Map<string, WordMatch | undefined>();
+  private recent: RecentWords | undefined;
+
+  constructor(store: Store, reading: Pick<Reading, 'records' | 'snapshot'>, options: ConditionOptions = {}) {
+    this.store = store;
+    this.reading = reading;
+    this.options = { ...options };
+  }
+
+  /** An event's label. A superseded event has none. */
+  async of(event: Event): Promise<Condition> {
+    if (supersederOf(this.reading.records, event)) return noCondition();
+    const watch = watchOf(this.reading.records, event);
+    return conditionOf(event, watch, await this.circumstances([watch]));
+  }
+
+  /** All that is needed to judge these watches. */
+  async circumstances(watches: readonly Watch[]): Promise<Circumstances> {
+    const { store, options } = this;
+    options.staleDays ??= (await readSettings(store)).stale_days;
+    if (!options.versions && watches.some(({ library }) => library)) {
+      const { projectVersions } = await import('./libraries/project.ts');
+      options.versions = await projectVersions(store.root, this.reading.snapshot.cache);
+    }
+    return {
+      now: store.now(),
+      staleDays: options.staleDays,
+      library: (name, version) =>
+        remember(this.libraries, `${name} ${version}`, () =>
+          libraryState(name, version, options.versions?.(name) ?? []),
+        ),
+      match: (words) => remember(this.matches, words, () => newestMatch(this.recentWords(), words.split(' '))),
+    };
+  }
+
+  private recentWords(): RecentWords {
+    if (this.recent) return this.recent;
+    const { records, snapshot } = this.reading;
+    const kept = snapshot.cache.readJson<RecentWords & { mark: Mark }>(RECENT_WORDS);
+    const isCurrent = snapshot.isAt(kept?.mark);
+    const end = snapshot.unchangedSince(kept?.mark);
+    const isUsable = kept && (isCurrent || (end === kept.mark.size - 1 && extendRecentWords(kept, snapshot.from(end))));
+    this.recent = isUsable ? kept : recentWordsOf(records);
+    if (!isCurrent && snapshot.log.files.length > 0)
+      snapshot.cache.writeJson(RECENT_WORDS, { ...this.recent, mark: snapshot.mark() });
+    return this.recent;
+  }
+}

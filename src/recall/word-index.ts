@@ -1,0 +1,69 @@
+// Events filed under their words, and what each word is worth as evidence.
+import { EVENTS, type Key, textKey } from '../record/keys.ts';
+import { type EventEntry, isEventEntry } from '../record/lookup.ts';
+import { type Event, isEvent, isRemoval } from '../record/record.ts';
+import type { KeyFamily, Records } from '../record/records.ts';
+import { remember, take } from '../record/sequence.ts';
+import { type Commonness, commonnessOf, wordsOf } from './words.ts';
+
+const MAX_PROSE_LENGTH = 4000;
+const MAX_DIFF_LENGTH = 1500;
+
+/** Endings are few, and are filed apart so that the other events cannot crowd them out. */
+type Shelf = 'endings' | 'attempts';
+const SHELVES: readonly Shelf[] = ['endings', 'attempts'];
+
+const wordKey = (shelf: Shelf, word: string): Key => textKey(shelf === 'endings' ? `!${word}` : word);
+
+export const proseOf = ({ reasoning = '', constraint = '' }: Event): string =>
+  `${reasoning.slice(0, MAX_PROSE_LENGTH)}\n${constraint.slice(0, MAX_PROSE_LENGTH)}`;
+
+/** The start of a diff, less the context lines of a patch. */
+export function codeOf({ diff = '' }: Event): string {
+  const start = diff.slice(0, 4 * MAX_DIFF_LENGTH);
+  return (/^@@ /m.test(start) ? start.replace(/^(?![+-]).*\n?/gm, '') : start).slice(0, MAX_DIFF_LENGTH);
+}
+
+const WORDS: KeyFamily = {
+  name: 'words-1',
+  keysOf(record) {
+    if (!isEvent(record)) return [];
+    const shelf = isRemoval(record) ? 'endings' : 'attempts';
+    return [...wordsOf(`${record.entity_path} ${proseOf(record)} ${codeOf(record)}`)].map((word) => wordKey(shelf, word));
+  },
+};
+
+const PRIOR_WEIGHTS: Record<Commonness, number> = { filler: 0.1, common: 0.45, specific: 1 };
+/** Rarity is judged as if the log had this many more events, so that a small log calls no word common. */
+const IMAGINED_EVENTS = 200;
+const LEAST_RARITY = 0.25;
+/** A word that the log lacks may be only the asker's own way of saying it. */
+const UNKNOWN_RARITY = 0.7;
+
+export class WordIndex {
+  private readonly records: Records;
+  private readonly events: number;
+  private readonly weights = new Map<string, number>();
+
+  constructor(records: Records) {
+    this.records = records;
+    this.events = records.estimate(EVENTS) + IMAGINED_EVENTS;
+  }
+
+  /** From 0 to 1, whatever the size of the log. */
+  weight(word: string): number {
+    return remember(this.weights, word, () => {
+      const count = SHELVES.reduce((sum, shelf) => sum + this.records.estimate(wordKey(shelf, word), WORDS), 0);
+      const rarity = count === 0 ? UNKNOWN_RARITY : 1 - Math.log(count) / Math.log(this.events);
+      return PRIOR_WEIGHTS[commonnessOf(word)] * Math.max(rarity, LEAST_RARITY);
+    });
+  }
+
+  /** From each shelf, up to `limit` of the events whose words weigh most, and at least `minimum`. */
+  heaviest(weights: ReadonlyMap<string, number>, minimum: number, limit: number): EventEntry[] {
+    return SHELVES.flatMap((shelf) => {
+      const keyed = new Map([...weights].map(([word, weight]) => [wordKey(shelf, word), weight]));
+      return take(this.records.weigh(WORDS, keyed, minimum), limit).filter(isEventEntry);
+    });
+  }
+}
