@@ -1,4 +1,5 @@
 export type { Condition } from '../recall/conditions.ts';
+export { type PriorAttemptsReport, priorAttemptsReport } from './prior-attempts-report.ts';
 export {
   type StaleAnswer,
   type StaleDecisionsInput,

@@ -53,7 +53,11 @@ export function clearlyRequested(records: Records, request: string, limit: numbe
   const index = new WordIndex(records);
   const comparer = new Comparer(index);
   // Pasted code and logs are not what is being asked for.
-  const prose = request.replace(/^```[^]*?(?:^```|$(?![^]))/gm, '').slice(0, MAX_REQUEST_LENGTH);
+  const prose = request
+    .split('```')
+    .filter((_, at) => at % 2 === 0)
+    .join('\n')
+    .slice(0, MAX_REQUEST_LENGTH);
   const sentences = prose
     .split(/[.?!;]\s|[\n。？！]/)
     .map((sentence) => comparer.phrase(sentence))
@@ -88,7 +92,9 @@ function candidates(index: WordIndex, teller: Storyteller, phrases: Phrase[], mi
 /** Groups the rows of one decision, such as the files of one reverted commit. Groups and rows come best first. */
 function byDecision(found: Described[]): Described[][] {
   const groups = new Map<string, Described[]>();
-  for (const described of found.sort((a, b) => b.similarity - a.similarity || newestFirst(a.story.subject, b.story.subject))) {
+  for (const described of found.sort(
+    (a, b) => b.similarity - a.similarity || newestFirst(a.story.subject, b.story.subject),
+  )) {
     const { subject, closer = subject } = described.story;
     const { git_commit: commit = '', reasoning = '' } = closer.record;
     remember(groups, `${commit} ${reasoning} ${subject.record.reasoning}`, () => []).push(described);

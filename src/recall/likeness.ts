@@ -93,8 +93,9 @@ export class Comparer {
       .filter((word) => credit(word) > CREDITS.code)
       .map(commonnessOf);
     const inQuery = (word: string): number => Number(query.words.has(word));
-    const telling = headlines
-      .filter((headline) => termsOf(headline).some(({ word }) => query.words.has(word) && commonnessOf(word) === 'specific'));
+    const telling = headlines.filter((headline) =>
+      termsOf(headline).some(({ word }) => query.words.has(word) && commonnessOf(word) === 'specific'),
+    );
     return {
       ofQuery: query.shareIn(credit),
       ofHeadline: Math.max(0, ...telling.map((headline) => this.phrase(headline).shareIn(inQuery))),

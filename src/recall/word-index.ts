@@ -29,7 +29,9 @@ const WORDS: KeyFamily = {
   keysOf(record) {
     if (!isEvent(record)) return [];
     const shelf = isRemoval(record) ? 'endings' : 'attempts';
-    return [...wordsOf(`${record.entity_path} ${proseOf(record)} ${codeOf(record)}`)].map((word) => wordKey(shelf, word));
+    return [...wordsOf(`${record.entity_path} ${proseOf(record)} ${codeOf(record)}`)].map((word) =>
+      wordKey(shelf, word),
+    );
   },
 };
 
