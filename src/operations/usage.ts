@@ -1,9 +1,10 @@
 // Local counters: a line for each MCP call and each hook that ran, in a file for each day. They never leave the clone.
-import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DAY } from '../record/time.ts';
-import { ifPossible, localFolder, refuseLink } from '../store/files.ts';
+import { ifPossible, localFolder } from '../store/files.ts';
 import { hasLog, lookAt, type Store } from '../store/locate.ts';
+import { appendLocal, readLocal } from './local-lines.ts';
 
 const FOLDER = 'usage';
 const MAX_TEXT_LENGTH = 200;
@@ -27,23 +28,18 @@ export interface CountedUse extends Use {
 
 /** Counts one use. It never fails, and does nothing where there is no log. */
 export function countUse(store: Store, use: Use): void {
-  if (!hasLog(store.dir)) return;
   const time = store.now();
-  const line = JSON.stringify({ time, ...use }, (_, value) =>
-    typeof value === 'string' ? value.slice(0, MAX_TEXT_LENGTH) : value,
+  const [entity_path, error] = [use.entity_path, use.error].map((text) =>
+    typeof text === 'string' ? text.slice(0, MAX_TEXT_LENGTH) : undefined,
   );
-  ifPossible(() => {
-    const path = join(localFolder(store.dir, FOLDER), `${dayOf(time)}.jsonl`);
-    refuseLink(path);
-    appendFileSync(path, `${line}\n`);
-  });
+  appendLocal(store, FOLDER, `${dayOf(time)}.jsonl`, [{ time, ...use, entity_path, error }]);
 }
 
 /** The uses at or after a time, oldest first. */
 export function usesSince(store: Store, since = 0): CountedUse[] {
   return dayFiles(store)
     .filter(({ day }) => day >= dayOf(since))
-    .flatMap(({ path }) => usesIn(path))
+    .flatMap(({ day }) => usesOn(store, day))
     .filter(({ time }) => time >= since);
 }
 
@@ -51,8 +47,8 @@ export function usesSince(store: Store, since = 0): CountedUse[] {
 export function pruneUsage(store: Store, days: number, { dryRun = false } = {}): number {
   const cutoff = days > 0 ? dayOf(store.now() - days * DAY) : 0;
   let count = 0;
-  for (const { path } of dayFiles(store).filter(({ day }) => day < cutoff)) {
-    count += usesIn(path).length;
+  for (const { day, path } of dayFiles(store).filter(({ day }) => day < cutoff)) {
+    count += usesOn(store, day).length;
     if (!dryRun) rmSync(path, { force: true });
   }
   return count;
@@ -65,22 +61,15 @@ function dayFiles(store: Store): { day: number; path: string }[] {
   const folder = hasLog(store.dir) ? ifPossible(() => localFolder(store.dir, FOLDER)) : undefined;
   if (folder === undefined) return [];
   return readdirSync(folder)
-    .filter((name) => /^\d+\.jsonl$/.test(name))
+    .filter((name) => /^\d{1,6}\.jsonl$/.test(name))
     .map((name) => ({ day: Number.parseInt(name, 10), path: join(folder, name) }))
     .filter(({ path }) => lookAt(path)?.isFile())
     .sort((a, b) => a.day - b.day);
 }
 
-function usesIn(path: string): CountedUse[] {
-  return readFileSync(path, 'utf8')
-    .split('\n')
-    .flatMap((line) => {
-      try {
-        const { time, ...texts } = JSON.parse(line);
-        const isUse = texts.name && Object.values(texts).every((text) => typeof text === 'string');
-        return isUse && Math.abs(time) < 8.64e15 ? [{ time: Number(time), ...texts }] : [];
-      } catch {
-        return [];
-      }
-    });
-}
+/** A cloned repository may have committed anything there. */
+const usesOn = (store: Store, day: number): CountedUse[] =>
+  readLocal<CountedUse>(store, FOLDER, `${day}.jsonl`).filter(
+    ({ time, ...texts }) =>
+      texts.name && dayOf(time) === day && Object.values(texts).every((text) => typeof text === 'string'),
+  );

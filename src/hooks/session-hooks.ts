@@ -1,0 +1,55 @@
+// The hooks that run once a turn or less.
+import { captureReminder, compactionReminder } from '../operations/agents/capture.ts';
+import { sessionDigest } from '../operations/agents/digest.ts';
+import { requestReminder } from '../operations/agents/request.ts';
+import { forgetOldSessions, Session, type SessionInput } from '../operations/agents/session.ts';
+import { textIn } from './payload.ts';
+import type { Decision, HookCall } from './run.ts';
+
+/** Past this many bytes Codex cuts the middle out of the context, and Claude Code shows only a preview. */
+const MAX_CONTEXT_BYTES = 10_000;
+
+const sessionOf = ({ payload, dryRun }: HookCall): SessionInput => ({ session: payload.session, dryRun });
+
+const decided = (action: Decision['action'], text: string, otherwise: string): Decision =>
+  text === '' ? { action: 'pass', reason: otherwise } : { action, reason: text };
+
+export const SESSION_HOOKS = {
+  async sessionstart(call: HookCall): Promise<Decision> {
+    const { store, payload, dryRun } = call;
+    // A pre-compact hook gives the agent no turn, so the reminder comes after the compaction.
+    const isCompact = payload.fields.source === 'compact';
+    const reminder = isCompact ? (await compactionReminder(store, sessionOf(call))).result : '';
+    if (!isCompact) new Session(store, sessionOf(call)).note({ kind: 'turn' });
+    if (!dryRun) forgetOldSessions(store);
+    const maxBytes = MAX_CONTEXT_BYTES - Buffer.byteLength(reminder) - 1;
+    const { result: digest } = await sessionDigest(store, { maxBytes });
+    return decided('inform', [digest, reminder].filter(Boolean).join('\n'), 'The log holds nothing for the digest.');
+  },
+
+  async userprompt(call: HookCall): Promise<Decision> {
+    const request = textIn(call.payload.fields, 'prompt') ?? '';
+    // Gemini sends the reminder at Stop back as a prompt.
+    if (request.startsWith('Selvedge:')) return { action: 'pass', reason: "The prompt is Selvedge's own." };
+    new Session(call.store, sessionOf(call)).note({ kind: 'turn' });
+    const { result } = await requestReminder(call.store, { request, ...sessionOf(call) });
+    return decided('inform', result, 'The request clearly matches no verdict that the session has not been given.');
+  },
+
+  async stop(call: HookCall): Promise<Decision> {
+    const { stop_hook_active: isContinuation, status = 'completed' } = call.payload.fields;
+    if (isContinuation === true || status !== 'completed')
+      return { action: 'pass', reason: 'The turn was continued by a hook already, or was broken off.' };
+    const { result } = await captureReminder(call.store, sessionOf(call));
+    return decided(
+      'remind',
+      result,
+      'The work was slight or is logged, the session was asked already, or capture is off.',
+    );
+  },
+
+  async precompact(call: HookCall): Promise<Decision> {
+    const { result } = await compactionReminder(call.store, sessionOf(call));
+    return decided('remind', result, 'Every edit of the session is logged in full, or capture is off.');
+  },
+};

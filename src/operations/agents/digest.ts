@@ -1,0 +1,104 @@
+// What an agent is told when its session starts.
+import { type Briefed, describe, grouped, listed, named } from '../../recall/briefing.ts';
+import { recentChangesets } from '../../recall/changesets.ts';
+import { nearestFirst, renderDigest, type Section } from '../../recall/digest.ts';
+import { foremost, type Queued, reviewQueue } from '../../recall/review-queue.ts';
+import { standingEntities } from '../../recall/standing.ts';
+import { decisionWithId, WATCHES } from '../../recall/watches.ts';
+import type { EventEntry } from '../../record/lookup.ts';
+import { shortId } from '../../record/record.ts';
+import { take } from '../../record/sequence.ts';
+import type { Store } from '../../store/locate.ts';
+import { readSettings } from '../../store/settings.ts';
+import { Conditions } from '../conditions.ts';
+import { type Answer, logWarnings, type Reading, read } from '../reading.ts';
+import { unheldVerdicts } from '../unheld.ts';
+import { brief } from './brief.ts';
+import { filesChangedOnBranch } from './changed-files.ts';
+
+const ITEMS_PER_SECTION = 5;
+const MAX_VERDICTS = 200;
+const REASON_LENGTH = 240;
+const NOTHING: Section = { items: [], total: 0 };
+
+export interface DigestInput {
+  /** A bound to keep as well as `digest_max_bytes`. */
+  maxBytes?: number;
+  /** The section that the digest leads with, read from the same snapshot. */
+  task?: (reading: Reading) => Promise<Section>;
+}
+
+/** The digest, as text for an agent; empty when there is nothing to say. */
+export async function sessionDigest(store: Store, input: DigestInput = {}): Promise<Answer<string>> {
+  // git works while the log is read.
+  const changedFiles = filesChangedOnBranch(store);
+  const settings = await readSettings(store);
+  const maxBytes = Math.min(settings.digest_max_bytes || Infinity, input.maxBytes ?? Infinity);
+  return read(store, 'known', async (reading) => {
+    const { records, snapshot } = reading;
+    const conditions = new Conditions(store, reading, { staleDays: settings.stale_days });
+    const briefOf = (id: string): Promise<Briefed> => brief(conditions, decisionWithId(records, id) as EventEntry);
+    const watches = records.view(WATCHES);
+    const queue = reviewQueue(records, watches, await conditions.circumstances(watches));
+    const entities = standingEntities(records);
+    const unheld = (await unheldVerdicts(store, reading)).map(({ record }) => record.id);
+    const sections = {
+      task: (await input.task?.(reading)) ?? NOTHING,
+      review: await queueSection(
+        queue.filter(({ flag }) => flag !== 'contested'),
+        briefOf,
+      ),
+      contested: await queueSection(
+        queue.filter(({ defiedBy }) => defiedBy),
+        briefOf,
+      ),
+      unpublished: {
+        items: await verdictItems(unheld.slice(0, ITEMS_PER_SECTION), briefOf, maxBytes),
+        total: unheld.length,
+      },
+      changesets: changesetSection(reading),
+      standing: {
+        items: await verdictItems(nearestFirst(entities, await changedFiles), briefOf, maxBytes),
+        total: entities.reduce((sum, { verdicts }) => sum + verdicts.length, 0),
+      },
+    };
+    return renderDigest(sections, snapshot.log.files.length > 0 ? logWarnings(store, snapshot) : [], maxBytes);
+  });
+}
+
+async function queueSection(queue: Queued[], briefOf: (id: string) => Promise<Briefed>): Promise<Section> {
+  const items: Section['items'] = [];
+  for (const { id, defiedBy } of foremost(queue, ITEMS_PER_SECTION)) {
+    const additions = defiedBy ? ` Added in spite of it: ${listed(defiedBy.map(shortId))}.` : '';
+    items.push({ line: describe([await briefOf(id)], REASON_LENGTH) + additions, count: 1 });
+  }
+  return { items, total: queue.length };
+}
+
+/** Reads no more verdicts than could be shown. */
+async function verdictItems(
+  ids: Iterable<string>,
+  briefOf: (id: string) => Promise<Briefed>,
+  maxBytes: number,
+): Promise<Section['items']> {
+  const verdicts: Briefed[] = [];
+  const reasons = new Set<string>();
+  let leastBytes = 0;
+  for (const id of take(ids, MAX_VERDICTS)) {
+    const verdict = await briefOf(id);
+    const { reasoning = id } = verdict.entry.record;
+    if (!reasons.has(reasoning)) leastBytes += 40 + Math.min(reasoning.length, REASON_LENGTH);
+    if (leastBytes > maxBytes) break;
+    reasons.add(reasoning);
+    verdicts.push(verdict);
+  }
+  return grouped(verdicts).map((group) => ({ line: describe(group, REASON_LENGTH), count: group.length }));
+}
+
+function changesetSection({ records }: Reading): Section {
+  const items = take(recentChangesets(records), ITEMS_PER_SECTION).map(({ changeset_id, event_count, last_event }) => ({
+    line: `- ${named(changeset_id)}: ${event_count} logged, last on ${named(last_event.slice(0, 10))}`,
+    count: 1,
+  }));
+  return { items, total: items.length };
+}

@@ -1,0 +1,54 @@
+// What the gate says: the verdicts, why the change runs into them, and the way forward.
+import { describe, framed, grouped, isPlainWord, quote } from '../../recall/briefing.ts';
+import type { Hit } from '../../recall/edits/match.ts';
+import { attemptsClosedBy } from '../../recall/links.ts';
+import { type Event, shortId } from '../../record/record.ts';
+import type { Store } from '../../store/locate.ts';
+import type { Settings } from '../../store/settings.ts';
+import { Conditions } from '../conditions.ts';
+import type { Reading } from '../reading.ts';
+import { brief } from './brief.ts';
+
+const MAX_SHOWN = 8;
+const REASON_LENGTH = 1000;
+
+export async function explainHits(
+  store: Store,
+  reading: Reading,
+  hits: readonly Hit[],
+  action: 'deny' | 'inform',
+  settings: Settings,
+): Promise<string> {
+  const conditions = new Conditions(store, reading, { staleDays: settings.stale_days });
+  const briefed = [];
+  for (const { verdict, why } of hits) briefed.push({ ...(await brief(conditions, verdict)), why });
+  const groups = grouped(briefed);
+  const lines = groups.slice(0, MAX_SHOWN).flatMap((group) => {
+    const [{ entry, why }] = group;
+    const tried = attemptsClosedBy(reading.records, entry.record)[0]?.record.reasoning;
+    return [
+      describe(group, REASON_LENGTH),
+      ...(tried ? [`  It had been tried because: ${quote(tried, REASON_LENGTH)}`] : []),
+      ...(action === 'deny' ? [`  This change: ${quote(why, 300)}`] : []),
+    ];
+  });
+  const more = groups.length > MAX_SHOWN ? [`${groups.length - MAX_SHOWN} more stand. prior_attempts shows them.`] : [];
+  if (action === 'inform')
+    return ['Selvedge: verdicts stand on what you are editing. Keep to them.', ...framed(lines), ...more].join('\n');
+  return [
+    'Selvedge stopped this change: it runs into something that was rejected or reverted here. Nothing was written.',
+    ...framed(lines),
+    ...more,
+    'Change your plan. Or, if the reason no longer holds, supersede the verdict and say why, with log_change (change_type "supersede") or:',
+    `  ${supersedeCommand((hits[0] as Hit).verdict.record)}`,
+    settings.gate === 'strict'
+      ? 'The gate is strict: this change is denied until each of these verdicts is superseded.'
+      : 'You are stopped once for each verdict. If you have weighed this and the change is still right, make it again.',
+  ].join('\n');
+}
+
+/** An agent may run this as it stands, so only a plain word from the log goes into it. */
+function supersedeCommand({ entity_path: path, id }: Event): string {
+  const [shownPath, shownId] = [isPlainWord(path) ? path : 'PATH', isPlainWord(id) ? shortId(id) : 'ID'];
+  return `selvedge supersede ${shownPath} --supersedes ${shownId} -r "what has changed"`;
+}

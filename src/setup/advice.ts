@@ -1,0 +1,35 @@
+// What setup cannot do for the user.
+import { relative } from 'node:path';
+import { openGit } from '../git/git.ts';
+import type { Store } from '../store/locate.ts';
+import type { Client } from './clients.ts';
+import { installOf, isOnPath } from './launch.ts';
+import { type FileChange, isPending } from './plan.ts';
+
+/** Advice to take hosted mode, where a remote's merge button ignores merge drivers. */
+export async function hostedAdvice(store: Store): Promise<string | undefined> {
+  const remotes = (await (await openGit(store))?.remotes()) ?? [];
+  const hosts = remotes.map(({ url }) => /^(?:\w+:\/\/)?(?:[^@/]*@)?([\w.-]+)[:/]/.exec(url)?.[1] ?? '');
+  const host = hosts.find((name) => /github|\.ghe\.com$|bitbucket|dev\.azure\.com$|visualstudio\.com$/i.test(name));
+  return (
+    host &&
+    `${host} runs no merge driver, so two pull requests that both add records conflict there. ` +
+      'For a team with parallel pull requests, hosted mode avoids that: selvedge setup --hosted'
+  );
+}
+
+export function stepsLeft(store: Store, clients: readonly Client[], files: readonly FileChange[]): string[] {
+  const paths = files.filter((file) => isPending(file) && !/^\.(\.|git)\//.test(file.path)).map(({ path }) => path);
+  const isGlobal = installOf(store) === 'global';
+  const here = store.cwd === store.root ? '' : ` (in ${relative(store.cwd, store.root)})`;
+  return [
+    clients.length === 0 && 'No agent client was found. Name one: selvedge setup --agent claude-code',
+    isGlobal &&
+      !isOnPath('selvedge-hook', store.env) &&
+      'selvedge-hook is not on PATH, so no hook will run. Install Selvedge globally, or add it to devDependencies and run setup again.',
+    `Commit${here}: git add ${['.selvedge', ...paths].join(' ')}`,
+    `Teammates ${isGlobal ? 'install Selvedge globally' : 'get Selvedge with npm install'}. Until they do, the hooks do nothing and git still merges the log.`,
+    ...clients.map(({ lastStep }) => lastStep),
+    clients[0] && `Check it: selvedge doctor --agent ${clients[0].name}`,
+  ].filter((step) => typeof step === 'string');
+}
