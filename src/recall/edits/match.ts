@@ -1,12 +1,21 @@
-// The gate's question: which standing verdicts does this change run into?
-import type { EventEntry } from '../../record/lookup.ts';
+// The gate's question: which standing verdicts does this change run into? docs/gate.md states the rules.
+import { ancestorLengths } from '../../record/entity.ts';
+import { onKey, textKey } from '../../record/keys.ts';
+import { type EventEntry, findEvents, isEventEntry } from '../../record/lookup.ts';
+import { type Event, isAddition, isDeletion, isVerdict } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { standingVerdicts } from '../standing.ts';
-import type { Change } from './edit.ts';
+import { remember } from '../../record/sequence.ts';
+import { Lineage } from '../lineage.ts';
+import { attemptsClosedBy, isStanding, revertsOf } from '../links.ts';
+import { codeOf, isDocument } from './code.ts';
+import { type Change, type Edit, linesOf, surplus } from './edit.ts';
+import { type EntityChange, entitiesOf } from './entities.ts';
+import { foldedName, GATE_KEYS, linesOfEvent, lowestKeys } from './keys.ts';
+import { distinctiveLines, isPatch, isReturn, MIN_LINES_ELSEWHERE, without } from './returning.ts';
 
 export interface Hit {
   verdict: EventEntry;
-  /** False when the verdict is only worth knowing: the edit is in its file, but does not do what it ruled out. */
+  /** False when the verdict is only worth knowing: the edit is close to it, but does not do what it ruled out. */
   denies: boolean;
   /** What the change does, as in "adds the column users.sso_token". It may quote the edit and the log. */
   why: string;
@@ -19,15 +28,180 @@ export interface MatchOptions {
   watchGlobs?: readonly string[];
 }
 
+type Finding = Pick<Hit, 'denies' | 'why'> | undefined;
+
+/** How many of an edit's lines are looked up, to find code that was reverted in another file. */
+const LOOKED_UP_LINES = 24;
+/** A line that more diffs than this hold is boilerplate. */
+const MAX_DIFFS_PER_LINE = 16;
+
+const deny = (why: string): Finding => ({ denies: true, why });
+const mention = (why: string): Finding => ({ denies: false, why });
+
 /** One hit for each standing verdict that the change runs into, those that deny first. */
 export async function matchEdits(records: Records, change: Change, options: MatchOptions = {}): Promise<Hit[]> {
-  const hits: Hit[] = [];
-  for (const { path } of change.edits) {
-    for (const verdict of standingVerdicts(records, path, 'exact')) {
-      const { default: picomatch } = await import('picomatch');
-      const denies = picomatch([...(options.watchGlobs ?? [])], { dot: true })(path);
-      hits.push({ verdict, denies, why: `edits ${path}`, path });
+  const matcher = new Matcher(records, change, options.watchGlobs ?? []);
+  for (const entity of await entitiesOf(change)) matcher.matchEntity(entity);
+  for (const edit of change.edits) await matcher.matchFile(edit);
+  for (const edit of change.edits) matcher.matchElsewhere(edit);
+  return [...matcher.hits.values()].sort((a, b) => Number(b.denies) - Number(a.denies));
+}
+
+class Matcher {
+  readonly hits = new Map<string, Hit>();
+  private readonly records: Records;
+  private readonly change: Change;
+  private readonly watchGlobs: readonly string[];
+  private readonly linesByEdit = new Map<Edit, { before: Set<string>; after: Set<string> }>();
+  private movedLines: Set<string> | undefined;
+
+  constructor(records: Records, change: Change, watchGlobs: readonly string[]) {
+    this.records = records;
+    this.change = change;
+    this.watchGlobs = watchGlobs;
+  }
+
+  /** Verdicts on a table, a column, a package or a variable. */
+  matchEntity({ entity, action, edit }: EntityChange): void {
+    const name = foldedName(entity);
+    if (!name || action === 'removes') return;
+    const isColumn = !name.includes('/') && name.includes('.');
+    const table = isColumn ? name.split('.', 1) : [];
+    for (const entry of this.records.find([name, ...table].map(textKey), GATE_KEYS)) {
+      if (!isEventEntry(entry) || entry.record.entity_type === 'file') continue;
+      const judged = foldedName(entry.record.entity_path) ?? '';
+      if (![name, ...table].includes(judged) || !isStanding(this.records, entry.record)) continue;
+      // To bring back what a reverted removal took away is to agree with the verdict.
+      if (this.attempts(entry.record).some(isDeletion)) continue;
+      const kind = name.includes('/') ? '' : isColumn ? 'the column ' : 'the table ';
+      const why = `${edit ? action : 'installs'} ${kind}${entity}`;
+      const finding =
+        judged === name && (action === 'adds' || isColumn) ? deny(why) : edit && this.returning(entry.record, edit);
+      this.note(entry, edit?.path ?? '', finding ?? mention(why));
     }
   }
-  return hits;
+
+  /** Verdicts on the file, under its present name or an earlier one, on its symbols, and on the folders above it. */
+  async matchFile(edit: Edit): Promise<void> {
+    const { path, movedFrom } = edit;
+    for (const name of movedFrom ? [path, movedFrom] : [path]) {
+      for (const entry of new Lineage(this.records, name, 'scope').events('removals')) {
+        const { entity_path: judged } = entry.record;
+        if (judged.startsWith(`${name}.`) || !isStanding(this.records, entry.record)) continue;
+        const isCreated = name === path && Boolean(edit.created || movedFrom);
+        this.note(entry, path, await this.judgeFile(entry.record, edit, isCreated));
+      }
+    }
+    if (edit.added.length === 0) return;
+    const folders = ancestorLengths({ entity_path: path, entity_type: 'file' }).map((length) => path.slice(0, length));
+    const isOnFolder = (event: Event): boolean =>
+      folders.includes(event.entity_path) && event.entity_type !== 'table' && isStanding(this.records, event);
+    for (const entry of findEvents(
+      this.records,
+      folders.map((folder) => onKey('removals', folder)),
+      isOnFolder,
+    )) {
+      if (!this.hasPatch(entry.record) && !isDocument(path))
+        this.note(entry, path, await this.naming(entry.record, edit, false));
+    }
+  }
+
+  /** Code that was reverted in one file and is now put in another. */
+  matchElsewhere(edit: Edit): void {
+    if (edit.added.length < MIN_LINES_ELSEWHERE || isDocument(edit.path)) return;
+    const keys = lowestKeys([...distinctiveLines(edit.path, edit.added.join('\n'))], LOOKED_UP_LINES).filter((key) => {
+      const count = this.records.estimate(key, GATE_KEYS);
+      return count > 0 && count <= MAX_DIFFS_PER_LINE;
+    });
+    for (const entry of keys.length > 0 ? this.records.find(keys, GATE_KEYS) : []) {
+      if (!isEventEntry(entry)) continue;
+      for (const verdict of isVerdict(entry.record) ? [entry] : revertsOf(this.records, entry.record)) {
+        if (!isStanding(this.records, verdict.record)) continue;
+        this.note(verdict, edit.path, this.returning(verdict.record, edit, MIN_LINES_ELSEWHERE));
+      }
+    }
+  }
+
+  private async judgeFile(verdict: Event, edit: Edit, isCreated: boolean): Promise<Finding> {
+    const returning = this.returning(verdict, edit);
+    if (returning) return returning;
+    const isByDiffAlone = verdict.change_type === 'revert' && this.hasPatch(verdict);
+    const separator = verdict.entity_path.indexOf('::');
+    if (separator >= 0) return this.judgeSymbol(verdict.entity_path.slice(separator + 2), edit, isByDiffAlone);
+    const attempts = this.attempts(verdict);
+    const wasRemoved = verdict.change_type === 'revert' && (attempts.some(isAddition) || !isByDiffAlone);
+    if (isCreated && wasRemoved && !attempts.some(isDeletion)) return deny(`creates ${edit.path} again`);
+    if (isByDiffAlone) return undefined;
+    // Removing a folder edits each file in it.
+    const file = verdict.entity_path.startsWith(`${edit.path}/`) ? verdict.entity_path : edit.path;
+    if (await this.isWatched(file)) return deny(`edits ${file}, a watched file`);
+    return (await this.naming(verdict, edit, isCreated)) ?? mention(`edits ${file}`);
+  }
+
+  private async judgeSymbol(symbol: string, edit: Edit, isByDiffAlone: boolean): Promise<Finding> {
+    if (edit.added.length === 0) return undefined;
+    const { definitionOf } = await import('./symbols.ts');
+    const definition = (text: string): string[] => definitionOf(linesOf(codeOf(edit.path, text)), symbol);
+    const [before, after] = [definition(edit.before()), definition(edit.after())];
+    if (surplus(after, before).length === 0) return undefined;
+    if (before.length === 0) return deny(`defines ${symbol}`);
+    return (isByDiffAlone ? mention : deny)(`changes ${symbol}`);
+  }
+
+  /** A rejection that names no product or identifier, on a file that does not exist, is of the file itself. */
+  private async naming(verdict: Event, edit: Edit, isCreated: boolean): Promise<Finding> {
+    if (edit.added.length === 0 && !isCreated) return undefined;
+    const { namedBy, namesAdded } = await import('./named.ts');
+    const named = namedBy(verdict, this.attempts(verdict), edit.path);
+    const names = namesAdded(named, edit);
+    if (names.length > 0) return deny(`adds what the verdict names (${names.join(', ')})`);
+    return isCreated && !named.isProper ? deny(`creates ${edit.path}`) : undefined;
+  }
+
+  /** Lines that are still in the file, or that the change takes from another, are not coming back. */
+  private returning(verdict: Event, edit: Edit, minimum = 1): Finding {
+    if (edit.added.length === 0) return undefined;
+    const attempts = this.attempts(verdict).filter(({ diff }) => diff);
+    const lines = new Set((attempts.length > 0 ? attempts : [verdict]).flatMap(linesOfEvent));
+    // Reading the whole file is the costly part, so the edit's own lines are asked first.
+    const added = distinctiveLines(edit.path, edit.added.join('\n'));
+    if (without(lines, added).length === lines.size) return undefined;
+    const { before, after } = this.linesIn(edit);
+    const missing = without(lines, before);
+    this.movedLines ??= new Set(
+      this.change.edits.flatMap((other) =>
+        other.removed.length > 0 ? without(this.linesIn(other).before, this.linesIn(other).after) : [],
+      ),
+    );
+    const back = without(missing, this.movedLines).filter((line) => after.has(line));
+    if (back.length < minimum || !isReturn(back, missing)) return undefined;
+    const outcome = verdict.change_type === 'revert' ? 'reverted' : 'rejected';
+    return deny(
+      `brings back ${back.length === 1 ? 'the line' : `${back.length} of the ${missing.length} lines`} that ${back.length === 1 ? 'was' : 'were'} ${outcome}`,
+    );
+  }
+
+  private linesIn(edit: Edit): { before: Set<string>; after: Set<string> } {
+    return remember(this.linesByEdit, edit, () => ({
+      before: distinctiveLines(edit.path, edit.before()),
+      after: distinctiveLines(edit.path, edit.after()),
+    }));
+  }
+
+  private attempts(verdict: Event): Event[] {
+    return attemptsClosedBy(this.records, verdict).map(({ record }) => record);
+  }
+
+  private hasPatch(verdict: Event): boolean {
+    return [verdict, ...this.attempts(verdict)].some(({ diff = '' }) => isPatch(diff));
+  }
+
+  private async isWatched(path: string): Promise<boolean> {
+    return this.watchGlobs.length > 0 && (await import('./watched.ts')).isWatched(path, this.watchGlobs);
+  }
+
+  private note(verdict: EventEntry, path: string, finding: Finding): void {
+    const { id } = verdict.record;
+    if (finding && !this.hits.get(id)?.denies) this.hits.set(id, { verdict, path, ...finding });
+  }
 }

@@ -1,0 +1,129 @@
+// Filling the log from the reverts in git's history. See docs/import-from-git.md.
+import { join } from 'node:path';
+import { commitPatches } from '../../git/commit-patches.ts';
+import { type Commit, type Git, requireGit } from '../../git/git.ts';
+import { isShallow } from '../../git/head.ts';
+import type { FilePatch } from '../../git/patch.ts';
+import { readRevert } from '../../git/revert-message.ts';
+import { gitPath } from '../../git/store-at.ts';
+import { type Answer, read } from '../../operations/reading.ts';
+import { editFromTexts } from '../../recall/edits/edit.ts';
+import { type SchemaItem, schemaChanges } from '../../recall/edits/models.ts';
+import { SelvedgeError } from '../../record/error.ts';
+import { parseSince, readInstant, readSpan } from '../../record/time.ts';
+import type { Store } from '../../store/locate.ts';
+import { type Imported, type ImportItem, type ImportOptions, importItems } from '../importing.ts';
+import { Ancestry } from './ancestry.ts';
+import { eventsOf } from './events.ts';
+import { Logged } from './logged.ts';
+import { type Part, placeOf, type Revert, StoryFinder } from './stories.ts';
+
+export interface GitImportOptions extends ImportOptions {
+  /** Only reverts from this date or span on, or after this revision. */
+  since?: string;
+}
+
+const CONTEXT_LINES = 2;
+/** A reverted upgrade of a vendored library would otherwise be most of the log. */
+const MAX_FILES = 200;
+/** SQL in other files is mostly a test's, and no part of the schema. */
+const SCHEMA_FILE = /\.(?:sql|prisma)$|(?:^|\/)(?:migrations?|migrate|alembic)\//i;
+const SHALLOW =
+  'This clone is shallow, so older reverts, and the commits that some reverts undo, are missing. Run: git fetch --unshallow, then import again.';
+
+/**
+ * Records each revert in HEAD's history as an attempt and the `revert` that closed it, and as a `supersede` if the
+ * code came back. A second import adds only what is new.
+ */
+export async function importFromGit(store: Store, options: GitImportOptions = {}): Promise<Answer<Imported>> {
+  const git = await requireGit(store);
+  const head = await git.resolve('HEAD');
+  const ancestry = new Ancestry(head ? (await git.commits({ from: [head] })).reverse() : []);
+  const isRecent = await recency(store, git, ancestry, options.since);
+  const { finder, patches } = await findStories(store, ancestry);
+  const { result: logged } = await read(store, 'known', ({ records }) => new Logged(records, patches));
+
+  const items: ImportItem[] = [...finder.omissions];
+  for (const story of finder.stories) {
+    const { commit } = story.revert;
+    const place = placeOf(commit);
+    if (logged.holdsOtherwise(story)) items.push({ place, skipped: 'the log already tells of this revert' });
+    // What was imported before is kept up to date, however old it is.
+    else if (isRecent(commit) || logged.holdsImported(story)) {
+      for (const part of story.parts.slice(0, MAX_FILES)) {
+        for (const event of eventsOf(part, await schemaOf(store, git, part))) items.push(event);
+      }
+      if (story.parts.length > MAX_FILES) items.push({ place, skipped: `files past a revert's first ${MAX_FILES}` });
+    }
+  }
+  const { result, warnings } = await importItems(store, withoutRepeats(items), options);
+  return { result, warnings: isShallow(store) ? [SHALLOW, ...warnings] : warnings };
+}
+
+async function findStories(store: Store, ancestry: Ancestry) {
+  // git shows a commit at the edge of a shallow clone as creating every file.
+  const hasPatch = ({ parents }: Commit): boolean => parents.length > 0 || !isShallow(store);
+  const reverts = new Map<Commit, Revert>();
+  for (const commit of ancestry.commits) {
+    // A merge only repeats what the commits that it brings in say.
+    const message = commit.parents.length === 1 ? readRevert(commit.message) : undefined;
+    if (message) reverts.set(commit, { commit, message, undone: ancestry.undoneBy(commit, message).filter(hasPatch) });
+  }
+  const named = new Set([...reverts.values()].flatMap(({ commit, undone }) => [commit, ...undone]));
+  const patches = new Map<string, FilePatch[]>();
+  const ids = (commits: Iterable<Commit>): string[] => [...commits].map(({ id }) => id);
+  for await (const [id, files] of commitPatches(store, ids(named), CONTEXT_LINES)) patches.set(id, files);
+
+  const finder = new StoryFinder(ancestry, ({ id }) => patches.get(id) ?? []);
+  const start = ancestry.commits.findIndex((commit) => named.has(commit));
+  const later = start < 0 ? [] : ancestry.commits.slice(start).filter(({ parents }) => parents.length === 1);
+  let done = 0;
+  for await (const [id, files] of commitPatches(store, ids(later), 0)) {
+    const commit = ancestry.commits[ancestry.positionOf(id)] as Commit;
+    finder.visit(commit, files, reverts.get(commit));
+    if (++done % 100 === 0) store.onProgress('Reading history', done, later.length);
+  }
+  return { finder, patches };
+}
+
+async function recency(
+  store: Store,
+  git: Git,
+  { commits }: Ancestry,
+  since = '',
+): Promise<(commit: Commit) => boolean> {
+  if (since.trim() === '') return () => true;
+  if ((readSpan(since) ?? readInstant(since)) !== undefined) {
+    const time = parseSince(since, store.now());
+    return ({ commitTime }) => commitTime >= time;
+  }
+  const base = await git.resolve(since);
+  if (!base) {
+    throw new SelvedgeError(
+      'bad_input',
+      `Cannot read since ${JSON.stringify(since.slice(0, 80))}. Give a date such as 2027-01-31, a span such as 6mo, or a revision.`,
+    );
+  }
+  const from = commits.slice(-1).map(({ id }) => id);
+  const recent = new Set((await git.commits({ from, not: [base] })).map(({ id }) => id));
+  return ({ id }) => recent.has(id);
+}
+
+/** Whole files are read, since a column's table may be named far above the hunk. */
+async function schemaOf(store: Store, git: Git, { story: { attempt, revert }, patch }: Part): Promise<SchemaItem[]> {
+  if (!SCHEMA_FILE.test(patch.path)) return [];
+  const { id, parents } = attempt ?? revert.commit;
+  const textAt = async (commit: string | undefined, path: string): Promise<string | undefined> =>
+    commit && (await git.readFile(commit, gitPath(store, join(store.root, path))))?.toString();
+  const [before, after] = [await textAt(parents[0], patch.movedFrom ?? patch.path), await textAt(id, patch.path)];
+  return schemaChanges(attempt ? editFromTexts(patch.path, before, after) : editFromTexts(patch.path, after, before));
+}
+
+/** Stories share renames, and a migration and a schema dump name the same columns. */
+function withoutRepeats(items: readonly ImportItem[]): ImportItem[] {
+  const seen = new Set<unknown>();
+  return items.filter((item) => {
+    const key = 'skipped' in item ? item : item.event?.id;
+    return !seen.has(key) && seen.add(key);
+  });
+}

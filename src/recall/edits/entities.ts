@@ -1,0 +1,86 @@
+// The tables, columns, packages and environment variables that a change brings in, alters or takes away.
+import { addedCode, codeOf, isDocument, kindOf, withoutSentences } from './code.ts';
+import { type Change, type Edit, editFromTexts } from './edit.ts';
+
+export interface EntityChange {
+  /** `users`, `users.email`, `deps/NAME` or `env/NAME`. */
+  entity: string;
+  action: 'adds' | 'changes' | 'removes';
+  /** Undefined for an install. Its path is empty for a statement sent to a database. */
+  edit?: Edit;
+}
+
+const MANIFEST =
+  /(?:^|\/)(?:package\.json|composer\.json|(?:Cargo|pyproject)\.toml|Pipfile|setup\.py|go\.mod|Gemfile|pom\.xml|build\.gradle(?:\.kts)?)$|\.(?:gemspec|csproj)$|requirements(?:[\w.-]{0,40}|\/[\w.-]{1,40})\.(?:txt|in)$/;
+const SCHEMA_PATH = /model|schema|entit|migrat|table|\bdb\b|\.sql$/i;
+const SCHEMA_WORD = /table|column|field|gorm:|db:"/i;
+/** Files in which a name in capitals is a variable of the environment, with no `getenv` to say so. */
+const SETTINGS_KINDS = [
+  'env',
+  'sh',
+  'bash',
+  'zsh',
+  'yml',
+  'yaml',
+  'toml',
+  'dockerfile',
+  'makefile',
+  'properties',
+  'tf',
+];
+
+const found = new WeakMap<Change, Promise<EntityChange[]>>();
+
+/** The readers of manifests and schemas are loaded only for an edit that may be one. */
+export function entitiesOf(change: Change): Promise<EntityChange[]> {
+  if (!found.has(change)) found.set(change, findEntities(change));
+  return found.get(change) as Promise<EntityChange[]>;
+}
+
+/** The tables, columns and packages that a change adds, removes or gives another version. */
+export async function structuralEntities(change: Change): Promise<string[]> {
+  const entities = (await entitiesOf(change)).map(({ entity }) => entity);
+  return [...new Set(entities)].filter((entity) => !entity.startsWith('env/'));
+}
+
+async function findEntities({ edits, installs = [], sql = [] }: Change): Promise<EntityChange[]> {
+  const lists = [installs.map((name): EntityChange => ({ entity: `deps/${name}`, action: 'adds' }))];
+  for (const text of sql) lists.push(await inSchema(editFromTexts('', '', text)));
+  for (const edit of edits) {
+    const { path, added, removed } = edit;
+    if (added.length + removed.length === 0 || isDocument(path)) continue;
+    if (MANIFEST.test(path)) lists.push(await inManifest(edit));
+    else if (SCHEMA_PATH.test(path) || SCHEMA_WORD.test(added.join('\n'))) lists.push(await inSchema(edit));
+    lists.push(inEnvironment(edit));
+  }
+  return lists.flat();
+}
+
+async function inManifest(edit: Edit): Promise<EntityChange[]> {
+  const { declaredIn } = await import('./manifests.ts');
+  const [before, after] = [declaredIn(edit.path, edit.before()), declaredIn(edit.path, edit.after())];
+  return [...new Set([...before.keys(), ...after.keys()])].flatMap((name) => {
+    const action = !before.has(name) ? 'adds' : after.has(name) ? 'changes' : 'removes';
+    return before.get(name) === after.get(name) ? [] : { entity: `deps/${name}`, action, edit };
+  });
+}
+
+async function inSchema(edit: Edit): Promise<EntityChange[]> {
+  const { schemaChanges } = await import('./models.ts');
+  return schemaChanges(edit).map(({ entity, action }) => ({ entity, action, edit }));
+}
+
+function inEnvironment(edit: Edit): EntityChange[] {
+  const isSettings = SETTINGS_KINDS.includes(kindOf(edit.path));
+  const variablesIn = (lines: readonly string[]): string[] =>
+    lines.flatMap((line) => {
+      if (!isSettings && !/env/i.test(line)) return [];
+      if (/^\s*(?:unset|delete|del)\b/.test(line)) return [];
+      const expanded = isSettings ? (line.match(/(?<=\$\{?)\w+/g) ?? []) : [];
+      return [...expanded, ...(withoutSentences(line).match(/\b[A-Z][A-Z\d_]+\b/g) ?? [])];
+    });
+  if (variablesIn(edit.added).length === 0) return [];
+  const present = new Set(variablesIn(codeOf(edit.path, edit.before()).split('\n')));
+  const names = new Set(variablesIn(addedCode(edit)).filter((name) => !present.has(name)));
+  return [...names].map((name) => ({ entity: `env/${name}`, action: 'adds', edit }));
+}

@@ -1,0 +1,74 @@
+// What a verdict without a diff rules out, read from its words: "Redis" in "Rejected Redis; the LRU is enough".
+import type { Event } from '../../record/record.ts';
+import { type Term, termsOf, wordsOf } from '../words.ts';
+import { addedCode, codeOf, isDocument, withoutSentences } from './code.ts';
+import type { Edit } from './edit.ts';
+
+export interface Named {
+  terms: Term[];
+  /** Products and identifiers, any one of which is the thing. Plain words only describe it together. */
+  isProper: boolean;
+}
+
+const CLAUSE_END =
+  /[;:,.!?](?:\s|$)|[(\n—–]| -+ | (?=(?:because|since|as|so|but|when|after|which|due|for|in favou?r)\b)/i;
+const REFUSAL =
+  /(?:^no|^not|\b(?:reject(?:ed|ing)?|revert(?:ed|ing)?|tried|considered|dropped|removed|avoid|never|against|ruled out|rolled back|backed out|do not|don't|won't|will not))\s+(.+)/i;
+const KEPT = /^(?:we(?:'ll| will)? )?(?:keep|kept|stay|stick|prefer|chose|use|using)\b/i;
+const SUBJECT =
+  /^(.+?)\s+(?:is|are|was|were|would|will|has|had|did|does|can|could|broke|made|adds|needs|puts|[a-z]{3,}ed|[a-z]{3,}ks|causes|makes|requires)\b/;
+/** What follows these is what stays. */
+const ALTERNATIVE = /\s(?:instead of|rather than|over|to replace)\s.*/i;
+const FILLER = /^(?:(?:add|switch|mov|introduc|try|tri|stor|put|bring|keep|go|migrat)(?:e|ed|ing|ting)?\s+)/i;
+
+/** Words of the file's own path name nothing: all of its code is about them. */
+export function namedBy(verdict: Event, attempts: readonly Event[], path: string): Named {
+  const [first = '', ...rest] = clausesOf(verdict.reasoning);
+  const refused = [first, ...rest, ...clausesOf(verdict.constraint)].flatMap(
+    (clause) => REFUSAL.exec(clause)?.[1] ?? [],
+  );
+  const tried = attempts.flatMap(({ reasoning }) => clausesOf(reasoning)[0] ?? []);
+  const subject = SUBJECT.exec([first, ...rest].find((clause) => !KEPT.test(clause)) ?? '')?.[1] ?? '';
+  const own = wordsOf(path);
+  const candidates = [...refused.slice(0, 1), ...tried, subject].map((phrase) => {
+    const text = phrase.replace(ALTERNATIVE, '').replace(FILLER, '');
+    const terms = termsOf(text).filter(({ word }) => !own.has(word));
+    // A capital that opens a sentence shows nothing.
+    const capitals = (refused.includes(phrase) || text !== phrase ? text : text.replace(/^\w+/, '')).match(
+      /\b[A-Z]\w+|`\w+/g,
+    );
+    const marked = new Set(capitals?.map((word) => word.replace('`', '').toLowerCase()));
+    const proper = terms.filter((term) => term.parts.length > 0 || marked.has(term.text));
+    return proper.length > 0 ? { terms: proper, isProper: true } : { terms, isProper: false };
+  });
+  return candidates.find(({ terms }) => terms.length > 0) ?? { terms: [], isProper: false };
+}
+
+/** The named words that an edit brings into the file's code, if they amount to the thing. */
+export function namesAdded({ terms, isProper }: Named, edit: Edit): string[] {
+  const inCode = (lines: string[]): string => (isDocument(edit.path) ? lines : lines.map(withoutSentences)).join('\n');
+  const holding = (text: string): Term[] => {
+    const words = wordsOf(text);
+    const lower = text.toLowerCase();
+    // Clients are often named after their product: ioredis, pymongo.
+    const endsWord = (name: string): boolean =>
+      name.length >= 5 &&
+      lower
+        .split(name)
+        .slice(1)
+        .some((next) => !/^[a-z]/.test(next));
+    return terms.filter((term) => words.has(term.word) || (isProper && endsWord(term.text)));
+  };
+  const added = holding(inCode(addedCode(edit)));
+  if (added.length === 0 || (!isProper && 3 * added.length < 2 * terms.length)) return [];
+  const present = holding(inCode(codeOf(edit.path, edit.before()).split('\n')));
+  const fresh = added.filter((term) => !present.includes(term));
+  return fresh.length === 0 ? [] : (isProper ? fresh : added).map(({ text }) => text);
+}
+
+const clausesOf = (text = ''): string[] =>
+  text
+    .slice(0, 1000)
+    .replace(/^(rejected|reverted|tried):/i, '$1')
+    .split(CLAUSE_END)
+    .flatMap((clause) => clause.trim() || []);

@@ -1,0 +1,58 @@
+// Reverted code coming back: which lines tell an attempt apart, and how many of them make a return.
+import { parsePatch, signedLines } from '../../git/patch.ts';
+import { codeOf } from './code.ts';
+import { linesOf } from './edit.ts';
+
+const MIN_LINE_LENGTH = 10;
+/** One line alone is a return only when it was the whole attempt, and this long. */
+const MIN_LONE_LENGTH = 24;
+/** In another file than the attempt's, this many lines must come back. */
+export const MIN_LINES_ELSEWHERE = 6;
+
+/** Imports, and the inside of a block comment whose start a diff does not show. */
+const TELLS_NOTHING = /^\s*(?:\*[\s/]|#\s*include\b|import\b|from \S+ import\b|use [\w:]+[:;]|using [\w.]+;)/;
+
+/** The lines of a text that could tell it from other code, spelled so that a formatter changes none. */
+export function distinctiveLines(path: string, text: string): Set<string> {
+  const lines = new Set<string>();
+  for (const line of linesOf(codeOf(path, text))) {
+    if (line.length < MIN_LINE_LENGTH || TELLS_NOTHING.test(line)) continue;
+    const spelling = line.replace(/[\s;,]+/g, '').replaceAll("'", '"');
+    if (spelling.length >= MIN_LINE_LENGTH && /\w\w|[^ -~]/.test(spelling)) lines.add(spelling);
+  }
+  return lines;
+}
+
+export const without = (lines: Iterable<string>, others: ReadonlySet<string>): string[] =>
+  [...lines].filter((line) => !others.has(line));
+
+/** The distinctive lines that some hunks bring in ("+") or take out ("-"), and do not merely move. */
+export function changedLines(path: string, hunks: string[][], sign: '+' | '-'): string[] {
+  const side = (left: string): Set<string> => {
+    const texts = hunks.map((hunk) => hunk.flatMap((line) => (line[0] === left ? [] : line.slice(1))).join('\n'));
+    return new Set(texts.flatMap((text) => [...distinctiveLines(path, text)]));
+  };
+  return sign === '+' ? without(side('-'), side('+')) : without(side('+'), side('-'));
+}
+
+/**
+ * The distinctive lines that a logged diff stands for. A revert's own diff takes them out, unless its author pasted
+ * the attempt. A diff without signs is taken for a piece of the code.
+ */
+export function linesOfDiff(path: string, diff: string, isRevert: boolean): string[] {
+  if (!isPatch(diff)) return [...distinctiveLines(path, diff)];
+  const hunks = parsePatch(diff).flatMap((file) => file.hunks);
+  return changedLines(path, hunks, isRevert && signedLines({ hunks }, '-').length > 0 ? '-' : '+');
+}
+
+/** Tells a patch from a summary in words. */
+export const isPatch = (diff: string): boolean => /^(?:[+-]|@@)/m.test(diff);
+
+/** Whether `back`, some of an attempt's `missing` lines, are enough of them to be the attempt again. */
+export function isReturn(back: readonly string[], missing: readonly string[]): boolean {
+  if (back.length === 1) return missing.length === 1 && size(back) >= MIN_LONE_LENGTH;
+  // By length: a long line is less likely to be written twice by chance.
+  return back.length > 1 && 2 * size(back) >= size(missing);
+}
+
+const size = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + Math.min(line.length, 60), 0);
