@@ -6,6 +6,7 @@ import { createFile, ensureFolder, refuseLink, replaceFile } from '../store/file
 import { INCOMING_NAME, lookAt, type Store } from '../store/locate.ts';
 import { CONFIG_NAME, readSettings } from '../store/settings.ts';
 import { createStore } from '../store/write.ts';
+import { registerDriver } from './merging/register.ts';
 import type { Answer } from './reading.ts';
 
 export interface Initialized {
@@ -18,6 +19,7 @@ export interface Initialized {
 /** Creates what is missing of a store, and registers the merge driver. `hosted` also turns an existing store to hosted mode. */
 export async function init(store: Store, options: { hosted?: boolean } = {}): Promise<Answer<Initialized>> {
   const created = createStore(store);
+  await registerDriver(store);
   if (options.hosted) await turnHosted(store);
   const { hosted, problems } = await readSettings(store);
   if (hosted) {

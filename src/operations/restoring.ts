@@ -1,13 +1,9 @@
 // Bringing records back into the log unchanged, with the grafts that keep the chain whole around them.
+import { type Edge, edgesOf } from '../chain/edges.ts';
 import { edgeName, graftFor } from '../chain/link.ts';
-import { type ChainedRecord, isChained, isGraft, isTombstone, type LogRecord } from '../record/record.ts';
+import { type ChainedRecord, isGraft, isTombstone, type LogRecord } from '../record/record.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
 import { holdsId, linkedIds } from './strays.ts';
-
-export interface Edge {
-  child: string;
-  parent: string;
-}
 
 /** The records that `wanted` names, and those that they refer to in turn, as far as `available` has them. */
 export function withReferents<R extends LogRecord>(wanted: readonly string[], available: readonly R[]): R[] {
@@ -42,12 +38,6 @@ export function dangling(edges: readonly Edge[], records: readonly LogRecord[]):
     edges.filter(({ parent }) => !held.has(parent)),
     records,
   );
-}
-
-/** A record's edges, and those of the lines that it stands in for. */
-export function edgesOf(record: LogRecord): Edge[] {
-  const nodes = isChained(record) ? [record, ...(isTombstone(record) ? record.removed : [])] : [];
-  return nodes.flatMap(({ hash, prev }) => prev.map((parent) => ({ child: hash, parent })));
 }
 
 const parentsNamedBy = (record: LogRecord): string[] => edgesOf(record).map(({ parent }) => parent);

@@ -1,4 +1,5 @@
 // What a write sees to first, when git or someone else has changed the log since the last one.
+import { edgesOf } from '../chain/edges.ts';
 import { graftFor } from '../chain/link.ts';
 import { defaultBranch, type Git, openGit } from '../git/git.ts';
 import { storeLinesAt } from '../git/store-at.ts';
@@ -12,7 +13,7 @@ import { LOG_NAME, type Store } from '../store/locate.ts';
 import { Outdated } from '../store/log-files.ts';
 import type { Settings } from '../store/settings.ts';
 import { rewriteLog } from '../store/write.ts';
-import { dangling, edgesOf } from './restoring.ts';
+import { dangling } from './restoring.ts';
 
 /** A pick appends, so a parent that it left behind is named near the end. */
 const PICKED_BYTES = 256 * 1024;

@@ -20,6 +20,7 @@ import { readSettings, type Settings } from '../store/settings.ts';
 import { appendToLog, createStore, refuseHomeless } from '../store/write.ts';
 import { beyondLog } from './beyond.ts';
 import { incomingFile } from './hosted.ts';
+import { registerDriver } from './merging/register.ts';
 import { type Answer, logWarnings, type Reading } from './reading.ts';
 import { linesToRestore, withReferents } from './restoring.ts';
 import { discardedOn, linkedIds, toEntry } from './strays.ts';
@@ -121,6 +122,7 @@ export async function exclusively<T>(store: Store, work: (snapshot: Snapshot) =>
   try {
     refuseHomeless(store);
     if (!hasLog(store.dir)) createStore(store);
+    await registerDriver(store);
     // Indexing a large log takes longer than a lock may go unrenewed.
     await withSnapshot(store, () => {});
     return await withLock(localFolder(store.dir), () => withSnapshot(store, work));
