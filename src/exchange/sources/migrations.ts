@@ -1,0 +1,162 @@
+// SQL and Alembic migrations: an event for each table, column and index that they change, dated by their commits.
+import { basename } from 'node:path';
+import { readDdl, type SchemaChange } from '../../recall/ddl/read.ts';
+import type { EventInput } from '../../record/draft.ts';
+import { derivedId } from '../../record/hash.ts';
+import { readInstant, toTimestamp } from '../../record/time.ts';
+import type { Store } from '../../store/locate.ts';
+import type { ImportItem } from '../importing.ts';
+import { MiB, readEach, type Source, type SourceFile } from './files.ts';
+import { firstCommits } from './first-commits.ts';
+
+interface Migration {
+  file: SourceFile;
+  /** What ids are derived from. It outlasts a move of the folder. */
+  identity: string;
+  parents: string[];
+  changes: SchemaChange[];
+  /** What it says of itself. */
+  description?: string;
+  /** Its own date, for when git has none. */
+  time?: number;
+}
+
+const MAX_SQL_BYTES = 64 * MiB;
+const MAX_PYTHON_BYTES = 2 * MiB;
+/** `1_a.down.sql`, `down.sql`, Flyway's `U1__a.sql` and Sqitch's `revert/a.sql`. */
+const UNDO_FILE = /(^|[/._-])(down|undo|rollback)\.sql$|(^|\/)(u[\d._]+__|revert\/)[^/]*$/i;
+/** The marks of goose, sql-migrate, dbmate, node-pg-migrate, Play and MyBatis. */
+const UNDO_SECTION =
+  /^[ \t]*(?:--|#)[ \t-]*(?:\+goose down|\+migrate down|migrate:down|down migration|!downs|\/\/ ?@undo)\b/im;
+
+export async function readMigrations(
+  store: Store,
+  files: readonly SourceFile[],
+  format?: 'sql' | 'alembic',
+): Promise<Source> {
+  const items: ImportItem[] = [];
+  const warnings: string[] = [];
+  const isPython = ({ name }: SourceFile): boolean => (format ? format === 'alembic' : /\.py$/i.test(name));
+  const migrations = [
+    ...sqlMigrations(
+      files.filter((file) => !isPython(file)),
+      items,
+    ),
+    ...(await alembicMigrations(files.filter(isPython), items)),
+  ];
+  const commits = await firstCommits(
+    store,
+    migrations.map(({ file }) => file),
+    warnings,
+  );
+  const lastChanged = new Map<string, number>();
+  for (const { file, identity, changes, description, time: ownTime } of migrations) {
+    if (changes.length === 0) items.push({ place: file.name, skipped: 'changes no table, column or index' });
+    const commit = commits.get(file);
+    const events = changes.flatMap(toEvents);
+    // Commits can be authored out of order. A change never predates the one that it builds on.
+    const time = events.reduce(
+      (latest, { entity_path }) => Math.max(latest, lastChanged.get(entity_path) ?? 0),
+      commit?.time ?? ownTime ?? store.now(),
+    );
+    const why = description || commit?.subject;
+    const common = {
+      reasoning: why ? `${why} (${file.name})` : `Imported from ${file.name}, which gives no reason.`,
+      agent: 'migration-import',
+      git_commit: commit?.id,
+      timestamp: toTimestamp(time),
+    };
+    const repeats = new Map<string, number>();
+    for (const event of events) {
+      const what = `${event.change_type} ${event.entity_path}`;
+      repeats.set(what, (repeats.get(what) ?? 0) + 1);
+      lastChanged.set(event.entity_path, time);
+      items.push({
+        place: file.name,
+        event: { ...event, ...common, id: derivedId('migration', identity, what, String(repeats.get(what))) },
+      });
+    }
+  }
+  return { items, warnings };
+}
+
+function toEvents({ change_type, entity_type, entity_path, renamed_to, text }: SchemaChange): EventInput[] {
+  const sign = /add|create/.test(change_type) ? '+' : /remove|delete/.test(change_type) ? '-' : '~';
+  const event = { change_type, entity_type, entity_path, diff: `${sign} ${text.replace(/\s+/g, ' ')}` };
+  return renamed_to
+    ? [event, { ...event, change_type: 'create', entity_path: renamed_to, metadata: { renamed_from: entity_path } }]
+    : [event];
+}
+
+function* sqlMigrations(files: readonly SourceFile[], omitted: ImportItem[]): Generator<Migration> {
+  for (const [file, text] of readEach(files, MAX_SQL_BYTES, omitted)) {
+    if (UNDO_FILE.test(file.name)) {
+      omitted.push({ place: file.name, skipped: 'undoes a migration' });
+      continue;
+    }
+    // Prisma and Diesel give each migration a folder, and every file the same name.
+    const identity = /\d/.test(basename(file.path))
+      ? basename(file.path)
+      : file.path.split(/[\\/]/).slice(-2).join('/');
+    const comment = /^\s*((?:--.*\n){1,20})/.exec(text)?.[1] ?? '';
+    // A tool's marks, such as `+goose Up`, `migrate:up` and Prisma's `CreateTable`, say nothing.
+    const prose = comment
+      .split('\n')
+      .map((line) => line.replace(/^-+/, '').trim())
+      .filter((line) => /^\p{L}[^:\s]*:? \S/u.test(line) && !/^(up migration|liquibase|changeset)\b/i.test(line));
+    yield {
+      file,
+      identity,
+      parents: [],
+      changes: readDdl(text.split(UNDO_SECTION, 1)[0] ?? ''),
+      description: prose.join(' '),
+    };
+  }
+}
+
+async function alembicMigrations(files: readonly SourceFile[], omitted: ImportItem[]): Promise<Migration[]> {
+  if (files.length === 0) return [];
+  const { readAlembic } = await import('../../recall/ddl/alembic.ts');
+  const migrations: Migration[] = [];
+  for (const [file, text] of readEach(files, MAX_PYTHON_BYTES, omitted)) {
+    if (!/^(async +)?def +upgrade/m.test(text)) {
+      omitted.push({ place: file.name, skipped: 'has no upgrade(), so it is not an Alembic migration' });
+      continue;
+    }
+    const { changes, unread, errorAt, revision, parents, docstring = '' } = readAlembic(text);
+    const placeOf = (offset: number): string => `${file.name}:${text.slice(0, offset).split('\n').length}`;
+    if (errorAt !== undefined) {
+      omitted.push({
+        place: placeOf(errorAt),
+        skipped: 'This is not valid Python, so operations near it may be missed. Mend it.',
+        invalid: true,
+      });
+    }
+    for (const offset of new Set(unread))
+      omitted.push({ place: placeOf(offset), skipped: 'names its table, column or index only when it runs' });
+    const description = docstring
+      .replace(/^[ \t]*(Revision ID|Revises|Create Date):.*|^empty message$/gim, '')
+      .replace(/\s+/g, ' ')
+      .trim();
+    const time = readInstant(/^Create Date:(.*)/im.exec(docstring)?.[1] ?? '');
+    migrations.push({ file, identity: revision ?? basename(file.path), parents, changes, description, time });
+  }
+  return parentsFirst(migrations);
+}
+
+/** Alembic's file names start with a random id, so `down_revision` gives the order. */
+function parentsFirst(migrations: Migration[]): Migration[] {
+  const byRevision = new Map(migrations.map((migration) => [migration.identity, migration]));
+  const entered = new Set<Migration>();
+  const ordered = new Set<Migration>();
+  const stack = migrations.toReversed();
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    entered.add(top);
+    const parent = top.parents
+      .map((revision) => byRevision.get(revision))
+      .find((found) => found && !entered.has(found));
+    if (parent) stack.push(parent);
+    else ordered.add(stack.pop() as Migration);
+  }
+  return [...ordered];
+}
