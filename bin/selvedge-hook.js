@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('../dist/hook.cjs');
+require('./launch.js').load('./hook.cjs');

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('../dist/server.cjs');
+require('./launch.js').load('./server.cjs');

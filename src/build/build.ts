@@ -1,9 +1,11 @@
 // Builds dist/: CommonJS, because it starts faster than ES modules, and split so that a command loads only its own code.
+// Every library is bundled: npm cannot install a package globally from git if it has dependencies.
 import { execFileSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+import { copyFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'rolldown';
 import { generate } from './generate.ts';
+import { noticesFor } from './notices.ts';
 
 const ENTRIES = {
   index: 'src/index.ts',
@@ -12,30 +14,47 @@ const ENTRIES = {
   hook: 'src/hooks/main.ts',
 };
 
-/** Large and seldom needed: loaded from node_modules instead of being bundled. */
-const EXTERNAL = [/^isomorphic-git/, /^node-sqlite3-wasm/, /^sql\.js/, /^node-sql-parser/, /^sql-parser-cst/];
+/** What nearly every read, and every write, needs. Left to the bundler, each would be a score of tiny files. */
+const SHARED_CHUNKS = [
+  {
+    name: 'reading',
+    priority: 2,
+    test: /src[\\/](operations[\\/](reading|input)|recall[\\/](standing|rows)|store[\\/]settings|record[\\/]time)\.ts$/,
+  },
+  { name: 'writing', priority: 1, test: /src[\\/](operations[\\/]writing|record[\\/]draft)\.ts$/ },
+];
 
-process.chdir(fileURLToPath(new URL('../..', import.meta.url)));
+const node = (...args: string[]): unknown =>
+  execFileSync(process.execPath, args, { stdio: 'inherit', env: { ...process.env, NODE_OPTIONS: '' } });
+
+process.chdir(resolve(import.meta.dirname, '../..'));
 await generate('schema', 'src/generated');
 rmSync('dist', { recursive: true, force: true });
-// One build for each entry: chunks shared between entries would be many and small, and each file costs start-up time.
-for (const [name, input] of Object.entries(ENTRIES).filter(([, input]) => existsSync(input))) {
-  await build({
+const bundled = new Set<string>();
+// One build for each entry: what the entries share would be split finer still.
+for (const [name, input] of Object.entries(ENTRIES)) {
+  const { output } = await build({
     input: { [name]: input },
     platform: 'node',
-    external: EXTERNAL,
-    // graceful-fs only retries when file handles run out, and patching fs for it slows every write.
-    resolve: { alias: { 'graceful-fs': 'node:fs' }, mainFields: ['module', 'main'] },
+    checks: { ineffectiveDynamicImport: false },
+    resolve: {
+      mainFields: ['module', 'main'],
+      // graceful-fs only retries when file handles run out, and patching fs for it slows every write.
+      alias: { 'graceful-fs': 'node:fs', 'signal-exit': resolve('src/build/no-exit-hook.cjs') },
+    },
     output: {
       dir: 'dist',
       format: 'cjs',
       entryFileNames: '[name].cjs',
       chunkFileNames: `${name}-[name].cjs`,
       dynamicImportInCjs: false,
+      codeSplitting: { groups: SHARED_CHUNKS },
       minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
     },
   });
+  for (const chunk of output) if (chunk.type === 'chunk') for (const id of chunk.moduleIds) bundled.add(id);
 }
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'src/build/tsconfig.types.json'], {
-  stdio: 'inherit',
-});
+copyFileSync('node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm', 'dist/node-sqlite3-wasm.wasm');
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', `${noticesFor(bundled)}\n`);
+node('src/build/bytecode.cjs');
+node('node_modules/typescript/bin/tsc', '-p', 'src/build/tsconfig.types.json');

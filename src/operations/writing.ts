@@ -12,7 +12,7 @@ import { toTimestamp } from '../record/time.ts';
 import { isSystemError, localFolder } from '../store/files.ts';
 import { IndexedRecords } from '../store/index/indexed-records.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
-import { appendToJournal } from '../store/journal.ts';
+import { appendToJournal } from '../store/journal-write.ts';
 import { hasLog, LOG_NAME, type Store } from '../store/locate.ts';
 import { breathe, withLock } from '../store/lock.ts';
 import { withSnapshot } from '../store/read.ts';

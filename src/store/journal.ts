@@ -3,20 +3,16 @@
 import { join, relative } from 'node:path';
 import { parseLine } from '../record/line.ts';
 import { type ChainedRecord, isChained } from '../record/record.ts';
-import { ensureFolder, errorCode, ifPossible, replaceFile } from './files.ts';
+import { ifPossible } from './files.ts';
 import { scan } from './index/scan.ts';
-import { LOG_NAME, type Store } from './locate.ts';
-import { withLock } from './lock.ts';
+import type { Store } from './locate.ts';
 import { eachLine, LogFiles } from './log-files.ts';
-import { appendLines } from './write.ts';
 
 export interface JournalEntry {
   /** Where it was written: a branch's name, or "" on a detached HEAD. */
   branch: string;
   record: ChainedRecord;
 }
-
-const RECORD_KEY = ',"record":';
 
 /** A journal as it is now. Close it after use. */
 export const openJournal = (store: Store): LogFiles | undefined => {
@@ -35,49 +31,10 @@ export function readJournal(
   return lines.flatMap((line) => parseEntry(line) ?? []);
 }
 
-function parseEntry(line: string): JournalEntry | undefined {
+export function parseEntry(line: string): JournalEntry | undefined {
   const [prefix, branch] = /^\{"branch":("(?:[^"\\]|\\["\\])*"),"record":/.exec(line) ?? [];
   const record = prefix && parseLine(line.slice(prefix.length, -1));
   return branch && typeof record === 'object' && isChained(record) ? { branch: JSON.parse(branch), record } : undefined;
-}
-
-/** Copies lines of the log to the journal. Returns false if the git folder cannot be written, which fails no write. */
-export async function appendToJournal(store: Store, branch: string, lines: readonly string[]): Promise<boolean> {
-  const entries = lines.map((line) => `{"branch":${JSON.stringify(branch)}${RECORD_KEY}${line}}`);
-  return changeJournal(store, (folder) => appendLines(join(folder, LOG_NAME), entries, { durable: false }));
-}
-
-/** Drops the records that `isForgotten` names, and returns them. */
-export async function forgetInJournal(
-  store: Store,
-  isForgotten: (record: ChainedRecord) => boolean,
-): Promise<ChainedRecord[]> {
-  const forgotten: ChainedRecord[] = [];
-  const isChanged = await changeJournal(store, (folder) => {
-    const journal = new LogFiles(folder);
-    const kept: string[] = [];
-    for (const { text } of journal.lines()) {
-      const record = parseEntry(text)?.record;
-      if (record && isForgotten(record)) forgotten.push(record);
-      else if (record) kept.push(`${text}\n`);
-    }
-    journal.close();
-    if (forgotten.length > 0) replaceFile(join(folder, LOG_NAME), kept, { durable: true });
-  });
-  return isChanged ? forgotten : [];
-}
-
-async function changeJournal(store: Store, change: (folder: string) => unknown): Promise<boolean> {
-  const folder = journalFolder(store);
-  if (folder === undefined) return false;
-  try {
-    ensureFolder(folder);
-    await withLock(folder, () => change(folder));
-    return true;
-  } catch (error) {
-    if (errorCode(error) === undefined) throw error;
-    return false;
-  }
 }
 
 /** One journal for each store, named for the store's place in the worktree. */
