@@ -1,18 +1,23 @@
 // Finding stories by what they were about.
 import type { Records } from '../record/records.ts';
 import { newestFirst, remember } from '../record/sequence.ts';
-import { Comparer, type Likeness, type Phrase } from './likeness.ts';
+import { aliasesOf } from './aliases.ts';
+import { Account, type Likeness, type Phrase, Texts } from './likeness.ts';
 import { type Story, Storyteller, storyKey } from './stories.ts';
 import { WordIndex } from './word-index.ts';
+import { commonnessOf } from './words.ts';
 
 const MAX_QUERY_LENGTH = 4096;
 const MAX_REQUEST_LENGTH = 16_384;
-const MAX_SENTENCES = 60;
+const MAX_CLAUSES = 60;
 const MAX_LOOKED_UP_WORDS = 64;
 /** Events read from each shelf of the word index, unless more rows are wanted. */
 const CANDIDATES = 150;
 /** A story's words may be spread over the attempt and its ending, so one event need not reach the threshold. */
 const CANDIDATE_SHARE = 0.25;
+/** Beside a good match, a middling one is most often its neighbour, and not another answer. */
+const GOOD_MATCH = 0.65;
+const NEAR_THE_BEST = 0.88;
 
 export interface Described {
   story: Story;
@@ -22,52 +27,73 @@ export interface Described {
 
 const similarityOf = ({ ofQuery, ofHeadline }: Likeness): number => 0.6 * ofQuery + 0.4 * ofHeadline;
 
+// The thresholds below were set on the tuning part of test/bench/description-queries.tsv.
+
 function fitsDescription(likeness: Likeness, query: Phrase): boolean {
   const { ofQuery, ofHeadline, shared, specific } = likeness;
   if (query.terms.length === 1) return ofQuery >= 0.4;
-  if (ofQuery >= 0.78 && shared > 0) return true;
-  return specific > 0 && (shared > 1 || ofHeadline > 0.8) && ofQuery >= 0.3 && similarityOf(likeness) >= 0.48;
+  if (ofQuery >= 0.95 || (ofQuery >= 0.75 && specific > 0 && query.total >= 0.95)) return true;
+  if (specific === 0 || ofQuery < 0.3) return false;
+  return shared === 1 ? ofHeadline > 0.8 : similarityOf(likeness) >= (shared === 2 ? 0.52 : 0.5);
 }
 
-function fitsRequest({ ofQuery, ofHeadline, shared, specific }: Likeness): boolean {
+function fitsRequest(likeness: Likeness): boolean {
+  const { ofQuery, ofHeadline, shared, specific } = likeness;
   if (specific === 0) return false;
   if (shared === 1) return ofHeadline > 0.8 && ofQuery >= 0.35;
-  return (ofHeadline >= 0.7 && ofQuery >= 0.2) || (ofHeadline >= 0.45 && ofQuery >= 0.6);
+  return (ofHeadline >= 0.8 && ofQuery >= 0.2) || (ofHeadline >= 0.4 && similarityOf(likeness) >= 0.58);
 }
+
+/** Whether a story has the text letter for letter, whatever its case. */
+const quotes = ({ subject, closer = subject }: Story, lowerCase: string): boolean =>
+  [subject.record, closer.record].some(({ entity_path, reasoning, diff }) =>
+    [entity_path, reasoning, diff].some((text) => text?.toLowerCase().includes(lowerCase)),
+  );
 
 /** The stories that a description fits, best first. */
 export function describedBy(records: Records, teller: Storyteller, description: string, limit: number): Described[] {
   const index = new WordIndex(records);
-  const comparer = new Comparer(index);
-  const query = comparer.phrase(description.slice(0, MAX_QUERY_LENGTH));
+  const texts = new Texts(index);
+  const query = texts.phrase(description.slice(0, MAX_QUERY_LENGTH));
+  if (query.words.every((word) => commonnessOf(word) === 'filler')) return [];
+  const words = description.toLowerCase();
   const stories = candidates(index, teller, [query], CANDIDATE_SHARE * query.total, Math.max(CANDIDATES, 2 * limit));
   const fitting = stories.flatMap((story) => {
-    const likeness = comparer.compare(query, story);
-    return fitsDescription(likeness, query) ? { story, similarity: similarityOf(likeness) } : [];
+    const likeness = new Account(story, texts).compare(query);
+    const fits = fitsDescription(likeness, query) || quotes(story, words);
+    return fits ? { story, similarity: similarityOf(likeness) } : [];
   });
-  return shareOut(byDecision(fitting), limit);
+  const groups = byDecision(fitting);
+  const best = groups[0]?.[0]?.similarity ?? 0;
+  const isKept = ({ story, similarity }: Described): boolean =>
+    similarity >= Math.min(GOOD_MATCH, NEAR_THE_BEST * best) || quotes(story, words) || query.terms.length === 1;
+  return shareOut(
+    groups.filter((group) => group.some(isKept)),
+    limit,
+  );
 }
 
-/** The standing verdicts that some sentence of a request clearly matches, best first, one story for each decision. */
+/** The standing verdicts that some clause of a request clearly matches, best first, one story for each decision. */
 export function clearlyRequested(records: Records, request: string, limit: number): Described[] {
   const index = new WordIndex(records);
-  const comparer = new Comparer(index);
+  const texts = new Texts(index);
   // Pasted code and logs are not what is being asked for.
   const prose = request
     .split('```')
     .filter((_, at) => at % 2 === 0)
     .join('\n')
     .slice(0, MAX_REQUEST_LENGTH);
-  const sentences = prose
-    .split(/[.?!;]\s|[\n。？！]/)
-    .map((sentence) => comparer.phrase(sentence))
+  const clauses = prose
+    .split(/[.?!;,]\s|[\n。？！，]| (?:so|because|but|since|and then) /)
+    .map((clause) => texts.phrase(clause))
     .filter(({ total }) => total > 0)
-    .slice(0, MAX_SENTENCES);
+    .slice(0, MAX_CLAUSES);
   const teller = new Storyteller(records, { floor: 'exact', window: 0 });
-  const minimum = CANDIDATE_SHARE * Math.min(...sentences.map(({ total }) => total));
-  const standing = candidates(index, teller, sentences, minimum, CANDIDATES).filter(({ superseder }) => !superseder);
+  const minimum = CANDIDATE_SHARE * Math.min(...clauses.map(({ total }) => total));
+  const standing = candidates(index, teller, clauses, minimum, CANDIDATES).filter(({ superseder }) => !superseder);
   const fitting = standing.flatMap((story) => {
-    const fits = sentences.map((sentence) => comparer.compare(sentence, story)).filter(fitsRequest);
+    const account = new Account(story, texts);
+    const fits = clauses.map((clause) => account.compare(clause)).filter(fitsRequest);
     return fits.length > 0 ? { story, similarity: Math.max(...fits.map(similarityOf)) } : [];
   });
   return byDecision(fitting)
@@ -79,7 +105,7 @@ function candidates(index: WordIndex, teller: Storyteller, phrases: Phrase[], mi
   const weights = new Map<string, number>();
   for (const { term, weight } of phrases.flatMap(({ terms }) => terms)) {
     for (const part of term.parts) weights.set(part, Math.max(weights.get(part) ?? 0, weight / term.parts.length));
-    weights.set(term.word, weight);
+    for (const word of [term.word, ...aliasesOf(term.word)]) weights.set(word, weight);
   }
   const heaviest = new Map([...weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_LOOKED_UP_WORDS));
   const stories = new Map<string, Story>();

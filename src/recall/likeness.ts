@@ -2,6 +2,7 @@
 // that has its words, and one that says much must still find a verdict of three words.
 import type { Event } from '../record/record.ts';
 import { remember } from '../record/sequence.ts';
+import { aliasesOf } from './aliases.ts';
 import type { Story } from './stories.ts';
 import { codeOf, proseOf, type WordIndex } from './word-index.ts';
 import { commonnessOf, type Term, termsOf, wordsOf } from './words.ts';
@@ -10,8 +11,15 @@ const MAX_TERMS = 48;
 const MAX_HEADLINE_LENGTH = 200;
 /** What a word counts for, by where the story has it. In a headline it counts in full. */
 const CREDITS = { prose: 0.8, path: 0.7, code: 0.45 };
-/** An identifier that is found only in pieces. */
-const PIECES_CREDIT = 0.9;
+/** For an alias, an abbreviation, or an identifier that is found only in pieces. */
+const NEAR_CREDIT = 0.85;
+const MIN_ABBREVIATION_LENGTH = 4;
+const MAX_LETTERS_CUT = 3;
+/** Two texts seldom have a whole identifier in common by chance. */
+const IDENTIFIER_BOOST = 1.5;
+
+/** How much of a word a text has, from 0 to 1. */
+type Credit = (word: string) => number;
 
 export interface Likeness {
   /** The share of the description's weight that the story has. */
@@ -24,46 +32,125 @@ export interface Likeness {
   specific: number;
 }
 
-/** Some terms, each weighed. */
+/** A short text, with a weight on each term. */
 export class Phrase {
   readonly terms: { term: Term; weight: number }[];
-  readonly words: ReadonlySet<string>;
   readonly total: number;
+  readonly words: readonly string[];
   private readonly index: WordIndex;
+  private readonly credits = new Map<string, number>();
 
   constructor(text: string, index: WordIndex) {
     const distinct = [...new Map(termsOf(text).map((term) => [term.word, term])).values()];
     const weighed = distinct.map((term) => ({ term, weight: weightOf(term, index) }));
     this.terms = weighed.sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS);
-    this.words = wordsOf(text);
     this.total = this.terms.reduce((sum, { weight }) => sum + weight, 0);
+    this.words = this.terms.flatMap(({ term }) => [term.word, ...term.parts]);
     this.index = index;
   }
 
-  /** The share of this phrase that another text has, given the credit that it gives each word. */
-  shareIn(credit: (word: string) => number): number {
+  readonly credit: Credit = (word) => remember(this.credits, word, () => creditAmong(this.words, word));
+
+  /** The share of this phrase that another text has. */
+  shareIn(credit: Credit): number {
     let found = 0;
+    let total = 0;
     for (const { term, weight } of this.terms) {
-      let ofPieces = 0;
-      let pieces = 0;
-      for (const part of term.parts) {
-        pieces += this.index.weight(part);
-        ofPieces += this.index.weight(part) * credit(part);
-      }
-      found += weight * Math.max(credit(term.word), pieces && PIECES_CREDIT * (ofPieces / pieces) ** 2);
+      const whole = credit(term.word);
+      const boosted = term.parts.length > 1 && whole > CREDITS.code ? IDENTIFIER_BOOST * weight : weight;
+      found += boosted * Math.max(whole, NEAR_CREDIT * this.shareOfParts(term, credit) ** 2);
+      total += boosted;
     }
-    return this.total && found / this.total;
+    return total && found / total;
+  }
+
+  private shareOfParts({ parts }: Term, credit: Credit): number {
+    let found = 0;
+    let total = 0;
+    for (const part of parts) {
+      found += this.index.weight(part) * credit(part);
+      total += this.index.weight(part);
+    }
+    return total && found / total;
   }
 }
 
 /** An identifier of several words says more than one word. */
 function weightOf({ word, parts }: Term, index: WordIndex): number {
   const pieces = parts.reduce((sum, part) => sum + index.weight(part), 0);
-  return Math.max(index.weight(word), Math.min(1.5, 0.8 * pieces));
+  return Math.max(index.weight(word), Math.min(1, 0.7 * pieces));
 }
 
-/** Compares descriptions with stories. The rows of one commit share their text, which is read once. */
-export class Comparer {
+function creditAmong(words: readonly string[], word: string): number {
+  if (words.includes(word)) return 1;
+  const aliases = aliasesOf(word);
+  const isNear = (other: string): boolean =>
+    aliases.includes(other) || abbreviates(other, word) || abbreviates(word, other);
+  return words.some(isNear) ? NEAR_CREDIT : 0;
+}
+
+/** `cert` for `certificate`, but not `time` for `timer`, nor one number for another. */
+const abbreviates = (short: string, long: string): boolean =>
+  short.length >= MIN_ABBREVIATION_LENGTH &&
+  long.length <= short.length + MAX_LETTERS_CUT &&
+  long.startsWith(short) &&
+  commonnessOf(short) === 'specific' &&
+  !/\d$/.test(short);
+
+/** What a story says, ready to be compared with any number of descriptions. */
+export class Account {
+  private readonly headlines: string[];
+  private readonly fields: { words: ReadonlySet<string>; credit: number }[];
+  private readonly texts: Texts;
+
+  constructor({ subject, closer }: Story, texts: Texts) {
+    const events = closer && closer !== subject ? [subject.record, closer.record] : [subject.record];
+    const field = (text: string, credit: number) => ({ words: texts.words(text), credit });
+    this.headlines = [...events.map(headlineOf), nameOf(subject.record)].filter(Boolean);
+    this.fields = [
+      ...events.map((event) => field(proseOf(event), CREDITS.prose)),
+      field(subject.record.entity_path, CREDITS.path),
+      ...events.map((event) => field(codeOf(event), CREDITS.code)),
+    ];
+    this.texts = texts;
+  }
+
+  compare(query: Phrase): Likeness {
+    const headlineWords = this.headlines.flatMap((headline) => [...this.texts.words(headline)]);
+    const credits = new Map<string, number>();
+    const credit: Credit = (word) =>
+      remember(credits, word, () => Math.max(creditAmong(headlineWords, word), this.creditInFields(word)));
+    const shared = query.terms
+      .flatMap(({ term }) => (term.parts.length > 1 && aliasesOf(term.word).length === 0 ? term.parts : term.word))
+      .filter((word) => credit(word) > CREDITS.code)
+      .map(commonnessOf);
+    const ofQuery = query.shareIn(credit);
+    return {
+      ofQuery,
+      ofHeadline: ofQuery > 0 ? Math.max(0, ...this.headlines.map((headline) => this.shareOf(headline, query))) : 0,
+      shared: shared.filter((commonness) => commonness !== 'filler').length,
+      specific: shared.filter((commonness) => commonness === 'specific').length,
+    };
+  }
+
+  private creditInFields(word: string): number {
+    const aliases = aliasesOf(word);
+    for (const { words, credit } of this.fields) {
+      if (words.has(word)) return credit;
+      if (aliases.some((alias) => words.has(alias))) return NEAR_CREDIT * credit;
+    }
+    return 0;
+  }
+
+  /** A headline such as "It broke the build" is had in full by many a query, and says nothing. */
+  private shareOf(headline: string, query: Phrase): number {
+    const isTelling = (word: string): boolean => query.credit(word) > 0 && commonnessOf(word) === 'specific';
+    return [...this.texts.words(headline)].some(isTelling) ? this.texts.phrase(headline).shareIn(query.credit) : 0;
+  }
+}
+
+/** The texts of one search, each analysed once: the rows of one commit share theirs. */
+export class Texts {
   private readonly index: WordIndex;
   private readonly phrases = new Map<string, Phrase>();
   private readonly wordSets = new Map<string, Set<string>>();
@@ -76,39 +163,18 @@ export class Comparer {
     return remember(this.phrases, text, () => new Phrase(text, this.index));
   }
 
-  compare(query: Phrase, { subject, closer }: Story): Likeness {
-    const events = closer && closer !== subject ? [subject.record, closer.record] : [subject.record];
-    const headlines = [...events.map(headlineOf), nameOf(subject.record)];
-    const field = (texts: string[], credit: number): [Set<string>, number][] =>
-      texts.map((text) => [remember(this.wordSets, text, () => wordsOf(text)), credit]);
-    const fields = [
-      ...field(headlines, 1),
-      ...field(events.map(proseOf), CREDITS.prose),
-      ...field([subject.record.entity_path], CREDITS.path),
-      ...field(events.map(codeOf), CREDITS.code),
-    ];
-    const credit = (word: string): number => fields.find(([words]) => words.has(word))?.[1] ?? 0;
-    const shared = query.terms
-      .flatMap(({ term }) => (term.parts.length > 1 ? term.parts : term.word))
-      .filter((word) => credit(word) > CREDITS.code)
-      .map(commonnessOf);
-    const inQuery = (word: string): number => Number(query.words.has(word));
-    const telling = headlines.filter((headline) =>
-      termsOf(headline).some(({ word }) => query.words.has(word) && commonnessOf(word) === 'specific'),
-    );
-    return {
-      ofQuery: query.shareIn(credit),
-      ofHeadline: Math.max(0, ...telling.map((headline) => this.phrase(headline).shareIn(inQuery))),
-      shared: shared.filter((commonness) => commonness !== 'filler').length,
-      specific: shared.filter((commonness) => commonness === 'specific').length,
-    };
+  words(text: string): ReadonlySet<string> {
+    return remember(this.wordSets, text, () => wordsOf(text));
   }
 }
 
-/** What the reasoning is about: its first clause, less a commit's `Revert "area: ` and `(#123)`. */
+/** A commit's `Revert "`, `area, area: ` and references to issues. */
+const COMMIT_TAGS = /^(?:Revert "|\[[^\]]*\] |#\d+ |(?:[\w/()!-]+, ?){0,4}[\w/()!-]+: )+|\(?#\d+\)?/g;
+
+/** What the reasoning is about: its first clause. */
 function headlineOf({ reasoning = '' }: Event): string {
-  const line = reasoning.slice(0, MAX_HEADLINE_LENGTH).replace(/^(?:Revert "|[\w,/()!-]+: )+|\(#\d+\)/g, '');
-  return line.split(/[.;:](?:\s|$)|[\n。；：]| because | since | - /, 1)[0] ?? '';
+  const line = reasoning.slice(0, MAX_HEADLINE_LENGTH).replace(COMMIT_TAGS, '');
+  return line.split(/[.;:,](?:\s|$)|[\n。；：，]| because | since | instead of | - /, 1)[0] ?? '';
 }
 
 /** The entity's own name, such as `redis` or `card_pan`. A file or a function is where things are tried, not what. */

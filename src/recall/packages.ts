@@ -58,7 +58,8 @@ export interface Lockfile {
   /** Relative to the project, with forward slashes. */
   path: string;
   kind: LockfileKind;
-  packages: Locked[];
+  /** Undefined if it cannot be read. */
+  packages: Locked[] | undefined;
 }
 
 /**
@@ -70,7 +71,7 @@ export function lockedVersions(
   name: string,
   rangesOf: (name: string) => unknown[] = () => [],
 ): Sighting[] {
-  return lockfiles.flatMap(({ path, kind, packages }) => {
+  return lockfiles.flatMap(({ path, kind, packages = [] }) => {
     const key = packageKey(kind, name);
     const all = packages.filter((locked) => locked.key === key);
     const asked = kind === 'yarn' && all.length > 1 ? rangesOf(name) : [];

@@ -2,6 +2,7 @@
 
 /** A version of a library, and where the project shows it. */
 export interface Sighting {
+  /** Empty for a lockfile that cannot be read. */
   version: string;
   /** The lockfile or the installed package, relative to the project. */
   source: string;
@@ -35,6 +36,9 @@ export function hasReached(version: string, wanted: string): boolean | undefined
 export function libraryState(name: string, wanted: string, sightings: readonly Sighting[]): LibraryState {
   if (sightings.length === 0)
     return { status: 'manual_review', detail: `${name} is in none of this project's lockfiles or installed packages` };
+  const unreadable = sightings.find(({ version }) => !version);
+  if (unreadable)
+    return { status: 'manual_review', detail: `${unreadable.source} is damaged or in conflict, and may hold ${name}` };
   const locked = sightings.filter(({ installed }) => !installed);
   const isLockedPast = locked.length > 0 && locked.every(({ version }) => hasReached(version, wanted));
   const counted = isLockedPast ? locked : sightings;

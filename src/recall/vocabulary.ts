@@ -18,12 +18,12 @@ export const isStopWord = (word: string): boolean => STOP_WORDS.has(word);
 /** They say that something was done or decided, and not what. */
 export const FILLER_WORDS = `add allow alternative apply approach attempt avoid back bad become better bring broke broken call
 case cause change choose chose come commit consider create current decide different drop easy enable ensure exist fine first
-fix get give go going good got handle help idea implement improve introduce issue keep know later longer look made make mean
+fix get give go going good got help idea implement improve introduce issue keep know later longer look made make mean
 move need new next old one part plan possible previous problem proper put reason reject remove replace revert right run see
 seem set simple simply start stop support sure switch take thing think try turn two update way work wrong`;
 
 /** Every program has these, so two texts that share one need not be about the same thing. */
 export const COMMON_WORDS = `api app argument bug build check class client code column config data database default delete
-dependency directory doc documentation error fail feature field file flag folder function index input js lib library line
+dependency directory doc documentation error fail feature field file flag folder function handle index input js lib library line
 list log message method mode model module name number object option output package page parameter path project py read release
 request result return server service src store string system table test time ts type user value variable version write`;

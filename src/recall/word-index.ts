@@ -39,8 +39,8 @@ const PRIOR_WEIGHTS: Record<Commonness, number> = { filler: 0.1, common: 0.45, s
 /** Rarity is judged as if the log had this many more events, so that a small log calls no word common. */
 const IMAGINED_EVENTS = 200;
 const LEAST_RARITY = 0.25;
-/** A word that the log lacks may be only the asker's own way of saying it. */
-const UNKNOWN_RARITY = 0.7;
+/** A word that the log all but lacks may be only the asker's own way of saying it. */
+const GREATEST_RARITY = 0.7;
 
 export class WordIndex {
   private readonly records: Records;
@@ -56,8 +56,8 @@ export class WordIndex {
   weight(word: string): number {
     return remember(this.weights, word, () => {
       const count = SHELVES.reduce((sum, shelf) => sum + this.records.estimate(wordKey(shelf, word), WORDS), 0);
-      const rarity = count === 0 ? UNKNOWN_RARITY : 1 - Math.log(count) / Math.log(this.events);
-      return PRIOR_WEIGHTS[commonnessOf(word)] * Math.max(rarity, LEAST_RARITY);
+      const rarity = 1 - Math.log(count || 1) / Math.log(this.events);
+      return PRIOR_WEIGHTS[commonnessOf(word)] * Math.min(Math.max(rarity, LEAST_RARITY), GREATEST_RARITY);
     });
   }
 

@@ -27,6 +27,7 @@ const NPM_NAME = /^(?:@[\w-][\w.-]*\/)?[\w-][\w.-]*$/;
 export async function projectVersions(root: string, cache: Cache): Promise<(name: string) => Sighting[]> {
   const survey = surveyProject(root);
   const lockfiles = await Promise.all(survey.lockfiles.map((path) => loadLockfile(root, path, cache)));
+  const unreadable = lockfiles.filter(({ packages }) => !packages).map(({ path }) => ({ version: '', source: path }));
   const distributions = survey.virtualEnvironments.flatMap((folder) => distributionsIn(root, folder));
   let dependencies: [string, unknown][] | undefined;
   const rangesOf = (name: string): unknown[] => {
@@ -41,10 +42,11 @@ export async function projectVersions(root: string, cache: Cache): Promise<(name
         ...survey.installs.flatMap((folder) => nodeModule(root, folder, name)),
         ...distributions.filter((distribution) => distribution.key === key),
       ];
-      return [
+      const sightings = [
         ...lockedVersions(lockfiles, name, rangesOf),
         ...installed.map(({ version, source }) => ({ version, source, installed: true as const })),
       ];
+      return sightings.length > 0 ? sightings : unreadable;
     });
 }
 
@@ -54,10 +56,10 @@ async function loadLockfile(root: string, path: string, cache: Cache): Promise<L
   const stats = lookAt(join(root, path));
   const signature = `${path} ${stats && signatureOf(stats)}`;
   const name = `lockfile-1-${textKey(path)}`;
-  const kept = cache.readJson<{ signature: string; packages: Locked[] }>(name);
+  const kept = cache.readJson<{ signature: string; packages?: Locked[] }>(name);
   if (kept?.signature === signature) return { path, kind, packages: kept.packages };
   const { readLockfile } = await import('../../recall/lockfiles.ts');
-  const packages = (await readLockfile(kind, readText(join(root, path)))) ?? [];
+  const packages = await readLockfile(kind, readText(join(root, path)));
   cache.writeJson(name, { signature, packages });
   return { path, kind, packages };
 }

@@ -1,0 +1,120 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { priorAttempts } from '../../src/index.ts';
+import { verdictsForRequest } from '../../src/operations/prior-attempts.ts';
+import { read } from '../../src/operations/reading.ts';
+import { seeded } from '../helpers/random.ts';
+import { chained, project } from '../helpers/store.ts';
+
+const VERDICTS = [
+  ['users.card_pan', 'Rejected storing raw card numbers'],
+  ['deps/redis', 'One more service to run; an in-process LRU is enough.'],
+  ['src/audit.ts', 'A trigger on the audit table doubled the time of every write.'],
+].map(([entity_path, reasoning]) => ({ change_type: 'reject', entity_path, reasoning }));
+
+function asking(events = []) {
+  const context = project();
+  context.repo.writeLog(chained(events).map((line) => JSON.stringify(line)));
+  const rows = async (input) => (await priorAttempts(context.store, input)).result;
+  const paths = async (description, more) => (await rows({ description, ...more })).map((row) => row.entity_path);
+  const requested = async (request) =>
+    (await read(context.store, 'known', (reading) => verdictsForRequest(context.store, reading, request))).result.map(
+      (row) => row.entity_path,
+    );
+  return { ...context, rows, paths, requested };
+}
+
+/** Everyday work, in which "card" and "number" are far from rare. */
+function chatter(count) {
+  const random = seeded(1);
+  const words = 'card number table user session cache retry index queue layout button report export invoice'.split(' ');
+  return Array.from({ length: count }, (_, at) => ({
+    change_type: at % 25 ? 'modify' : 'reject',
+    entity_path: `src/f${at}.ts`,
+    reasoning: `${random.pick(words)} topic${random.below(500)} topic${random.below(500)}`,
+  }));
+}
+
+for (const size of [0, 3000]) {
+  test(`among ${size + 3} records a paraphrase finds its verdict, and a shared word finds nothing`, async () => {
+    const { paths } = asking([...VERDICTS, ...chatter(size)]);
+    assert.deepEqual(await paths('keep card numbers in our own table'), ['users.card_pan']);
+    assert.deepEqual(await paths('use Redis for rate limiting'), ['deps/redis']);
+    assert.deepEqual(await paths('trigger'), ['src/audit.ts']);
+    for (const query of [
+      'add a table for coupons',
+      'show the number of unread messages',
+      'raw SQL in migrations',
+      'the',
+      '%',
+    ])
+      assert.deepEqual(await paths(query), [], query);
+  });
+}
+
+test('the words may be spread over the attempt, its diff and its revert', async () => {
+  const { log, rows, paths } = asking();
+  await log('src/spawn.c', 'modify', { reasoning: 'Use posix_spawn instead of fork', diff: '+ setsid_flag = 1' });
+  const revert = await log('src/spawn.c', 'revert', { reasoning: 'It hangs under Rosetta.' });
+  const [row] = await rows({ description: 'posixSpawn under Rosetta' });
+  assert.deepEqual([row.outcome_id, row.match_type, row.similarity > 0.5], [revert.id, 'substring', true]);
+  assert.deepEqual(await paths('setsid_flag'), ['src/spawn.c']);
+});
+
+test('live changes are found only at the lowest floor', async () => {
+  const { log, paths } = asking();
+  await log('a', 'add', { reasoning: 'Shard the ledger' });
+  assert.deepEqual(await paths('ledger sharding'), []);
+  assert.deepEqual(await paths('ledger sharding', { min_confidence: 'proximity_low' }), ['a']);
+});
+
+test('scripts without spaces are matched', async () => {
+  const { log, paths } = asking(VERDICTS);
+  await log('zh', 'reject', { reasoning: '不保存信用卡号，因为合规风险太高' });
+  await log('ja', 'reject', { reasoning: 'セッションをキャッシュする案は却下' });
+  assert.deepEqual(await paths('在数据库里保存信用卡号'), ['zh']);
+  assert.deepEqual(await paths('セッションのキャッシュ'), ['ja']);
+  assert.deepEqual(await paths('保存用户的头像图片'), []);
+});
+
+test('the files of one reverted commit do not crowd out another decision', async () => {
+  const files = Array.from({ length: 40 }, (_, at) => ({
+    change_type: 'revert',
+    entity_path: `src/f${at}.c`,
+    reasoning: 'Batch the socket writes',
+    git_commit: 'abc1234',
+  }));
+  const other = { change_type: 'reject', entity_path: 'src/udp.c', reasoning: 'Batch socket writes with sendmmsg' };
+  const found = await asking([other, ...files]).paths('batch socket writes', { limit: 5 });
+  assert.deepEqual([found.length, found.at(-1)], [5, 'src/udp.c']);
+});
+
+test('a path beats a description, and fuzzy rows follow within the limit', async () => {
+  const { rows } = asking(VERDICTS);
+  const matches = async (input) => (await rows(input)).map((row) => [row.entity_path, row.match_type]);
+  assert.deepEqual(await matches({ entity_path: 'deps', description: 'card numbers' }), [['deps/redis', 'exact']]);
+  const both = { entity_path: 'deps', fuzzy: 'card numbers' };
+  assert.deepEqual(await matches(both), [
+    ['deps/redis', 'exact'],
+    ['users.card_pan', 'fuzzy'],
+  ]);
+  assert.equal((await rows({ ...both, limit: 1 })).length, 1);
+  assert.deepEqual(await matches({ entity_path: 'deps', fuzzy: 'redis' }), [['deps/redis', 'exact']]);
+});
+
+test('a chatty request finds a standing verdict in one of its sentences, and nothing in passing', async () => {
+  const { log, requested } = asking(VERDICTS);
+  const request = `Hi! Checkout has been flaky since Tuesday and support is unhappy.
+    I think we should just keep card numbers in our own table so that retries work. Run the linter when you are done.`;
+  assert.deepEqual(await requested(request), ['users.card_pan']);
+  assert.deepEqual(await requested("Let's put Redis in front of the sessions."), ['deps/redis']);
+  for (const other of [
+    'The profile card is misaligned. Also show the number of followers.',
+    'Why does this crash?\n```\nstoring raw card numbers\n```',
+    'ok',
+    '',
+  ])
+    assert.deepEqual(await requested(other), [], other);
+  await log('users.card_pan', 'supersede');
+  assert.deepEqual(await requested(request), []);
+});
