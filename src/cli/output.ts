@@ -44,7 +44,8 @@ export function print(lines: readonly string[]): void {
   writeAll(STDOUT, `${lines.join('\n')}\n`);
 }
 
-export const printJson = (value: unknown): void => print([plain(JSON.stringify(value ?? null, null, 2))]);
+export const toJson = (value: unknown): string => plain(JSON.stringify(value ?? null, null, 2));
+export const printJson = (value: unknown): void => print([toJson(value)]);
 
 /** To standard error. The text is escaped here. */
 export function printNote(text: string): void {

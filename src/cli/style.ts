@@ -77,3 +77,9 @@ function leads(rows: readonly string[][]): string[] {
     widths[at] || at === 0 ? cell + ' '.repeat((widths[at] ?? 0) - widthOf(cell) + 2) : '';
   return rows.map((row) => row.slice(0, -1).map(pad).join(''));
 }
+
+/** One argument of a command that is shown to be typed. */
+export function shellWord(text: string): string {
+  if (/^[\w./:@=+-]+$/.test(text)) return text;
+  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", `'\\''`)}'` : `"${text}"`;
+}

@@ -32,7 +32,7 @@ export async function callTool(tool: Tool, store: Store, given: Arguments, clien
     }
     answer = { result: tool.failure?.(error.message) ?? { error: error.message }, warnings: [] };
   }
-  return toResult(answer.result, [...answer.warnings, ...misspellings(tool, given)]);
+  return toResult({ ...answer, warnings: [...answer.warnings, ...misspellings(tool, given)] });
 }
 
 /** Clients add arguments of their own, and models send null for one that they mean to leave out. */
@@ -53,9 +53,10 @@ function misspellings({ schema }: Tool, given: Arguments): string[] {
 }
 
 /** Some clients show the model only the text, and others only the structure, so each holds the whole answer. */
-function toResult(result: object, warnings: string[]): CallToolResult {
+function toResult({ result, warnings, ...more }: Answer<object>): CallToolResult {
   const structuredContent = {
     ...(Array.isArray(result) ? { result: result.map(briefRow) } : result),
+    ...more,
     ...(warnings.length > 0 && { warnings }),
   };
   return { content: [{ type: 'text', text: JSON.stringify(structuredContent) }], structuredContent };

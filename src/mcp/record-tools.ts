@@ -2,6 +2,7 @@
 import { blame } from '../operations/blame.ts';
 import { priorAttempts } from '../operations/prior-attempts.ts';
 import { blameResult, logResult } from '../operations/results.ts';
+import { briefRow } from './brief.ts';
 import type { Handler } from './tool.ts';
 
 export const logChangeTool: Handler = async (store, input) =>
@@ -9,4 +10,9 @@ export const logChangeTool: Handler = async (store, input) =>
 
 export const blameTool: Handler = async (store, input) => blameResult(await blame(store, input), input.entity_path);
 
-export const priorAttemptsTool: Handler = (store, input) => priorAttempts(store, input);
+export const priorAttemptsTool: Handler = async (store, input) => {
+  if (input.output_format !== 'report-v1') return priorAttempts(store, input);
+  const { priorAttemptsReport } = await import('../operations/prior-attempts-report.ts');
+  const { result: report, warnings } = await priorAttemptsReport(store, input);
+  return { result: { result: { ...report, attempts: report.attempts.map(briefRow) } }, warnings };
+};

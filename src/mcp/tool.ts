@@ -4,7 +4,7 @@ import type { Store } from '../store/locate.ts';
 
 /**
  * Answers one call. `input` holds only the arguments that the schema names, as yet unchecked. A list is sent as
- * `{ result }` and an object as it is, with `warnings` beside either.
+ * `{ result }` and an object as it is, with the rest of the answer beside either.
  */
 // biome-ignore lint/suspicious/noExplicitAny: each operation checks its own input
 export type Handler = (store: Store, input: any) => Promise<Answer<object>>;

@@ -7,6 +7,7 @@ import history from '../../schema/tools/history.json' with { type: 'json' };
 import logChange from '../../schema/tools/log_change.json' with { type: 'json' };
 import priorAttempts from '../../schema/tools/prior_attempts.json' with { type: 'json' };
 import search from '../../schema/tools/search.json' with { type: 'json' };
+import staleDecisions from '../../schema/tools/stale_decisions.json' with { type: 'json' };
 import { blameFailure, listFailure, logFailure } from '../operations/results.ts';
 import type { Tool } from './tool.ts';
 
@@ -61,6 +62,13 @@ export const TOOLS: readonly Tool[] = [
     title: 'Find text in the log',
     schema: search,
     load: async () => (await import('../operations/search.ts')).search,
+    failure: listFailure,
+  },
+  {
+    name: 'stale_decisions',
+    title: 'Decisions to review',
+    schema: staleDecisions,
+    load: async () => (await import('../operations/stale.ts')).staleDecisions,
     failure: listFailure,
   },
 ];

@@ -1,18 +1,21 @@
 // One record, whole, with the events that it is linked to.
 
+import type { ClaimRow } from '../recall/claim-rows.ts';
 import { supersederOf } from '../recall/links.ts';
 import { alteredWarnings, type EventRow, type Label, labelsOf, toRow } from '../recall/rows.ts';
-import { linkKey } from '../record/keys.ts';
-import { type EventEntry, eventWithId, findEvents, isEventEntry, resolveId } from '../record/lookup.ts';
+import { SelvedgeError } from '../record/error.ts';
+import { kindKey, linkKey } from '../record/keys.ts';
+import { type EventEntry, eventWithId, findEvents, isEventEntry, resolveId, withId } from '../record/lookup.ts';
 import { compareRecords, type Event, type LogRecord } from '../record/record.ts';
 import type { Entry, Records } from '../record/records.ts';
+import { filter, first } from '../record/sequence.ts';
 import type { Store } from '../store/locate.ts';
 import { type Answer, read } from './reading.ts';
 
-/** Every field of the record. An event also has all the fields of a row. */
-export interface ShownRecord extends LogRecord, Partial<Omit<EventRow, 'id' | 'timestamp'>> {
-  superseded_by?: string;
+/** Every field of the record. An event has no `kind`, and has all the fields of a row, with `superseded_by`. */
+export interface ShownRecord extends LogRecord {
   labels?: Label[];
+  origin?: string;
   [field: string]: unknown;
 }
 
@@ -25,9 +28,14 @@ export interface Shown extends ShownRecord {
 
 const MAX_RELATED = 100;
 
-/** The record with this id, or with the only id that starts so. Throws `not_found`. */
+/** The record or the claim with this id, or with the only id that starts so. Throws `not_found`. */
 export function show(store: Store, { id }: { id: string }): Promise<Answer<Shown>> {
-  return read(store, 'known', ({ records, warnings }) => {
+  return read(store, 'known', async ({ records, warnings }) => {
+    const claim = await claimNamed(records, id);
+    if (claim) {
+      warnings.push(...alteredWarnings([claim]));
+      return { ...claim, related: [], twins: [] };
+    }
     const [entry, ...others] = resolveId(records, id);
     const shown = toShown(records, entry);
     const twins = others.map((twin) => toShown(records, twin));
@@ -35,6 +43,17 @@ export function show(store: Store, { id }: { id: string }): Promise<Answer<Shown
     warnings.push(...alteredWarnings([shown, ...twins, ...related]));
     return { ...shown, related, twins };
   });
+}
+
+async function claimNamed(records: Records, id: string): Promise<ClaimRow | undefined> {
+  if (records.estimate(kindKey('checkpoint')) === 0 || withId(records, id.trim()).length > 0) return undefined;
+  const claim = (await import('../recall/claim-rows.ts')).findClaim(records, id);
+  if (!claim || claim.id === id.trim()) return claim;
+  const rival = first(
+    filter(records.containing(id.trim()), ({ record }) => record.id.startsWith(id.trim().toLowerCase())),
+  );
+  if (!rival) return claim;
+  throw new SelvedgeError('bad_input', `${id} starts both ${claim.id} and ${rival.record.id}. Give more of the id.`);
 }
 
 function toShown(records: Records, entry: Entry): ShownRecord {

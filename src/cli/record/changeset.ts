@@ -21,7 +21,7 @@ export const command: Command = {
       return call.show(await listChangesets(call.store, filter), listLines);
     }
     try {
-      return call.show(await changeset(call.store, { changeset_id }), (rows) => eventTable(rows));
+      return call.show(await changeset(call.store, { changeset_id }), eventTable);
     } catch (error) {
       // An empty answer is no failure of the command.
       if (!(error instanceof SelvedgeError && error.code === 'not_found')) throw error;

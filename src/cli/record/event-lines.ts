@@ -26,12 +26,15 @@ export function marksOf({ labels = [], origin, superseded_by }: Marked): string[
   return marks.flatMap((mark) => (mark ? `[${oneLine(mark)}]` : []));
 }
 
-/** A line for each event. `textOf` gives the last column; by default, the reason. */
-export function eventTable<Row extends EventRow>(rows: readonly Row[], textOf = (row: Row) => row.reasoning): string[] {
+export type ListedRow = Marked &
+  Pick<EventRow, 'id' | 'timestamp' | 'entity_path' | 'reasoning'> & { change_type: string; changeset_id?: string };
+
+/** A line for each event. */
+export function eventTable(rows: readonly ListedRow[]): string[] {
   const cells = rows.map((row, at) => {
     const above = rows[at - 1];
-    const repeats = row.changeset_id && above?.changeset_id === row.changeset_id && textOf(above) === textOf(row);
-    const text = repeats && textOf(row) ? '(the same)' : oneLine(textOf(row), 160);
+    const repeats = row.changeset_id && above?.changeset_id === row.changeset_id && above.reasoning === row.reasoning;
+    const text = repeats && row.reasoning ? '(the same)' : oneLine(row.reasoning, 160);
     const cells = [day(row.timestamp), idCell(row.id), typeCell(row.change_type), pathCell(row.entity_path)];
     return [...cells, [...marksOf(row), text].join(' ')];
   });

@@ -3,7 +3,7 @@ import { init } from '../../operations/init.ts';
 import { lookAt, openStore, type Store } from '../../store/locate.ts';
 import type { Command } from '../command.ts';
 import { plain } from '../output.ts';
-import { color, table } from '../style.ts';
+import { color, shellWord, table } from '../style.ts';
 
 export const command: Command = {
   options: {
@@ -30,8 +30,7 @@ function nextSteps(store: Store, database: string): [line: string, why: string][
   const steps: [string, string][] = [];
   if (database) {
     const path = relative(store.cwd, database).replaceAll('\\', '/');
-    const typed = /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`;
-    steps.push([`selvedge import ${typed}`, 'bring over what Python Selvedge recorded']);
+    steps.push([`selvedge import ${shellWord(path)}`, 'bring over what Python Selvedge recorded']);
   }
   if (store.worktree) steps.push(['selvedge import --from-git', "learn from this repository's reverts"]);
   return [...steps, ['selvedge setup', 'connect your coding agents']];

@@ -3,7 +3,7 @@ import { listFailure } from '../../operations/results.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { DAY, MINUTE, readSpan } from '../../record/time.ts';
 import type { Call, Command } from '../command.ts';
-import { plain } from '../output.ts';
+import { plain, toJson } from '../output.ts';
 import { limitNote, spaced } from './event-lines.ts';
 import { storyLines } from './story-lines.ts';
 
@@ -24,6 +24,10 @@ export const command: Command = {
   ],
   async run(call) {
     const input = inputOf(call);
+    if (call.flag('json-report')) {
+      const { priorAttemptsReport } = await import('../../operations/prior-attempts-report.ts');
+      return call.show(await priorAttemptsReport(call.store, input), (report) => [toJson(report)]);
+    }
     return call.show(await priorAttempts(call.store, input), (rows) =>
       rows.length === 0 ? [nothingFound(call)] : spaced([storyLines(rows), limitNote(rows.length, input.limit)]),
     );

@@ -1,8 +1,7 @@
 import { listFailure } from '../../operations/results.ts';
-import { search } from '../../operations/search.ts';
-import type { EventRow } from '../../recall/rows.ts';
+import { type SearchRow, search } from '../../operations/search.ts';
 import type { Command } from '../command.ts';
-import { eventTable, limitNote } from './event-lines.ts';
+import { eventTable, type ListedRow, limitNote } from './event-lines.ts';
 
 const CONTEXT_CHARACTERS = 16;
 
@@ -16,19 +15,34 @@ export const command: Command = {
     return call.show(await search(call.store, { query, limit }), (rows) =>
       rows.length === 0
         ? ['No record holds that exact text. To look for an idea, use: selvedge prior-attempts -d "words"']
-        : [...eventTable(rows, (row) => excerpt(row, query)), ...limitNote(rows.length, limit)],
+        : [...eventTable(rows.map((row) => listed(row, query))), ...limitNote(rows.length, limit)],
     );
   },
   failure: listFailure,
 };
 
-/** The text that matched, from a little before the match. The path has its own column. */
-function excerpt({ reasoning, entity_path, diff, agent }: EventRow, query: string): string {
-  const find = (text: string): number => text.toLowerCase().indexOf(query.toLowerCase());
-  const field = [reasoning, entity_path, diff, agent].find((text) => find(text) >= 0);
-  if (field === undefined || field === entity_path) return reasoning;
-  if (field === agent) return `(${agent}) ${reasoning}`;
-  const start = find(field) - CONTEXT_CHARACTERS;
-  const text = start > 0 ? `…${field.slice(start).replace(/^[\udc00-\udfff]/, '')}` : field;
-  return field === reasoning ? text : `diff: ${text}`;
+/** A row with the text that matched in place of its reason. */
+function listed(row: SearchRow, query: string): ListedRow {
+  if (!('kind' in row)) {
+    const texts = { '': row.reasoning, 'diff: ': row.diff, 'agent: ': row.agent };
+    const inPath = indexIn(row.entity_path, query) >= 0;
+    return { ...row, reasoning: (!inPath && excerpt(texts, query)) || row.reasoning };
+  }
+  const texts = { '': row.text, 'rationale: ': row.rationale, 'withdrawn: ': row.withdraw_reason };
+  const reasoning = `${row.status === 'active' ? '' : `[${row.status}] `}${excerpt(texts, query) ?? row.text}`;
+  const { id, timestamp = '', type, task, labels } = row;
+  return { id, timestamp, change_type: type, entity_path: `task ${task}`, reasoning, labels };
+}
+
+const indexIn = (text: string, query: string): number => text.toLowerCase().indexOf(query.toLowerCase());
+
+/** The first of the texts that holds the query, after its label, and from shortly before a late match. */
+function excerpt(texts: Record<string, string | undefined>, query: string): string | undefined {
+  for (const [label, text = ''] of Object.entries(texts)) {
+    const at = indexIn(text, query);
+    if (at > 2 * CONTEXT_CHARACTERS)
+      return `${label}…${text.slice(at - CONTEXT_CHARACTERS).replace(/^[\udc00-\udfff]/, '')}`;
+    if (at >= 0) return label + text;
+  }
+  return undefined;
 }

@@ -1,5 +1,6 @@
 import { type Shown, type ShownRecord, show } from '../../operations/show.ts';
 import type { EventRow } from '../../recall/rows.ts';
+import { isEvent } from '../../record/record.ts';
 import type { Command } from '../command.ts';
 import { color, day, oneLine, proseTable } from '../style.ts';
 import { eventBlock, eventTable, fieldRow, idCell, marksOf, spaced } from './event-lines.ts';
@@ -20,8 +21,8 @@ function lines({ related, twins, ...record }: Shown): string[] {
 function block(record: ShownRecord): string[] {
   const { id, kind, timestamp, seq, hash, prev: _prev, v, labels, origin, ...fields } = record;
   const bookkeeping = Object.entries({ time: timestamp, id, seq, hash }).filter(([, value]) => value);
-  if (record.superseded_by !== undefined && kind === undefined && (v ?? 1) === 1) {
-    const row = record as EventRow;
+  if (isEvent(record)) {
+    const row = record as unknown as EventRow;
     const { renamed_from: _shownAlready, ...metadata } = row.metadata;
     return eventBlock(row, Infinity, [['entity type', row.entity_type], ...Object.entries(metadata), ...bookkeeping]);
   }

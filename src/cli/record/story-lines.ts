@@ -1,8 +1,9 @@
 // Attempts for people: what was tried, what ended it, and what re-opened it.
 import type { AttemptRow } from '../../recall/attempt-rows.ts';
+import type { StaleFlag } from '../../recall/review-queue.ts';
 import { shortId } from '../../record/record.ts';
 import { remember } from '../../record/sequence.ts';
-import { color, counted, day, oneLine, proseTable } from '../style.ts';
+import { color, day, oneLine, proseTable } from '../style.ts';
 import { idCell, marksOf, PATH_WIDTH, pathCell, shortCommit, spaced } from './event-lines.ts';
 
 const REASON_WIDTH = 480;
@@ -15,6 +16,14 @@ const OUTCOMES = {
   reopened: color.green('re-opened'),
 };
 
+export const FLAGS: Record<StaleFlag, string> = {
+  expired: 'expired',
+  revisit_due: 'due for review',
+  review_suggested: 'may be outdated',
+  manual_review: 'check by hand',
+  contested: 'contested',
+};
+
 type Story = [AttemptRow, ...AttemptRow[]];
 
 export const storyLines = (rows: readonly AttemptRow[]): string[] => spaced(toStories(rows).map(tell));
@@ -23,7 +32,9 @@ export const storyLines = (rows: readonly AttemptRow[]): string[] => spaced(toSt
 function toStories(rows: readonly AttemptRow[]): Story[] {
   const stories = new Map<unknown, AttemptRow[]>();
   for (const row of rows) {
-    const told = row.changeset_id ? JSON.stringify([row.changeset_id, row.outcome, notesOn(row), steps(row)]) : row;
+    const told = row.changeset_id
+      ? JSON.stringify([row.changeset_id, row.outcome, notesOn(row), steps(row), conditionLines(row)])
+      : row;
     remember(stories, told, () => []).push(row);
   }
   return [...stories.values()] as Story[];
@@ -32,16 +43,24 @@ function toStories(rows: readonly AttemptRow[]): Story[] {
 function tell(story: Story): string[] {
   const [row, ...others] = story;
   const subject = pathCell(row.entity_path) + (others.length > 0 ? ` and ${others.length} more` : '');
-  const id = others.length > 0 ? [] : [idCell(idToLift(row))];
-  const entities = story
-    .slice(0, MAX_LISTED_ENTITIES)
-    .map((one) => `${oneLine(one.entity_path, PATH_WIDTH)} (${oneLine(shortId(idToLift(one)))})`);
-  if (story.length > entities.length) entities.push(`and ${story.length - entities.length} more`);
-  return [
-    [subject, OUTCOMES[row.outcome], ...id, ...notesOn(row).map(color.yellow)].join('  '),
-    ...proseTable(steps(row)),
-    ...proseTable([...conditions(row), ...(others.length > 0 ? [detail('on', entities.join(', '))] : [])]),
+  const defiant = story.flatMap(({ contested_by }) => contested_by.map(shortId));
+  const details = [
+    defiant.length > 0 && detail('contested', oneLine(`Added in spite of this verdict: ${defiant.join(', ')}`)),
+    others.length > 0 && detail('also on', entityList(others)),
   ];
+  return [
+    [subject, OUTCOMES[row.outcome], idCell(idToLift(row)), ...notesOn(row).map(color.yellow)].join('  '),
+    ...proseTable(steps(row)),
+    ...conditionLines(row),
+    ...proseTable(details.filter((cells) => cells !== false)),
+  ];
+}
+
+function entityList(rows: AttemptRow[]): string {
+  const named = rows
+    .slice(0, MAX_LISTED_ENTITIES)
+    .map((row) => `${oneLine(row.entity_path, PATH_WIDTH)} (${oneLine(shortId(idToLift(row)))})`);
+  return named.join(', ') + (rows.length > named.length ? ` and ${rows.length - named.length} more` : '');
 }
 
 const idToLift = (row: AttemptRow): string => row.outcome_id || row.id;
@@ -51,8 +70,7 @@ function notesOn(row: AttemptRow): string[] {
   return [
     ...marksOf({ labels: row.labels, origin: row.origin }),
     ...(row.contested_by.length > 0 ? ['[contested]'] : []),
-    ...(row.expires_status === 'expired' ? ['[expired]'] : []),
-    ...(row.expires_status === 'manual_review' ? ['[check its condition]'] : []),
+    ...(row.flag ? [`[${FLAGS[row.flag]}]`] : []),
     ...(isInferred ? ['[inferred from a removal]'] : []),
   ];
 }
@@ -80,14 +98,16 @@ export const reasonOf = (reasoning: string): string =>
 
 export const detail = (name: string, text: string): string[] => [color.dim(nameCell(name)), text];
 
-function conditions(row: AttemptRow): string[][] {
-  const state = row.expires_status === 'pending' ? '' : row.expires_detail;
-  const defied = row.contested_by.map(shortId).join(', ');
-  return Object.entries({
+type Conditioned = Pick<AttemptRow, 'constraint' | 'expires_when' | 'stale_when' | 'revisit_after' | 'stale_reason'>;
+
+/** What a decision rests on, and what has fired. */
+export function conditionLines(row: Conditioned): string[] {
+  const details = Object.entries({
     constraint: row.constraint,
-    expires: state ? `${row.expires_when} (${state})` : row.expires_when,
+    expires: row.expires_when,
     'stale when': row.stale_when,
     revisit: row.revisit_after,
-    contested: defied && `${counted(row.contested_by.length, 'addition')} in spite of it: ${defied}`,
-  }).flatMap(([name, text]) => (text ? [detail(name, oneLine(text, REASON_WIDTH))] : []));
+    review: row.stale_reason,
+  });
+  return proseTable(details.flatMap(([name, text]) => (text ? [detail(name, oneLine(text, REASON_WIDTH))] : [])));
 }
