@@ -1,13 +1,7 @@
 // Evaluating conditions during a read, with the store's clock, settings and lockfiles.
 import { type Circumstances, type Condition, conditionOf, noCondition } from '../recall/conditions.ts';
 import { supersederOf } from '../recall/links.ts';
-import {
-  extendRecentWords,
-  newestMatch,
-  type RecentWords,
-  recentWordsOf,
-  type WordMatch,
-} from '../recall/recent-words.ts';
+import { type RecentData, RecentWords, type WordMatch } from '../recall/recent-words.ts';
 import { type LibraryState, libraryState, type Sighting } from '../recall/versions.ts';
 import { type Watch, watchOf } from '../recall/watches.ts';
 import type { Event } from '../record/record.ts';
@@ -19,7 +13,7 @@ import type { Reading } from './reading.ts';
 
 export type { Condition, Sighting };
 
-const RECENT_WORDS = 'recent-words-1';
+const RECENT_WORDS = 'recent-words-2';
 
 /** The versions of a library that a project uses. */
 export type VersionLookup = (name: string) => Sighting[];
@@ -68,20 +62,21 @@ export class Conditions {
         remember(this.libraries, `${name} ${version}`, () =>
           libraryState(name, version, options.versions?.(name) ?? []),
         ),
-      match: (words) => remember(this.matches, words, () => newestMatch(this.recentWords(), words.split(' '))),
+      match: (words) => remember(this.matches, words, () => this.recentWords().newestMatch(words.split(' '))),
     };
   }
 
   private recentWords(): RecentWords {
     if (this.recent) return this.recent;
     const { records, snapshot } = this.reading;
-    const kept = snapshot.cache.readJson<RecentWords & { mark: Mark }>(RECENT_WORDS);
-    const isCurrent = snapshot.isAt(kept?.mark);
+    const kept = snapshot.cache.readJson<{ mark: Mark; data: RecentData }>(RECENT_WORDS);
+    this.recent = kept && new RecentWords(kept.data);
+    if (this.recent && snapshot.isAt(kept?.mark)) return this.recent;
     const end = snapshot.unchangedSince(kept?.mark);
-    const isUsable = kept && (isCurrent || (end === kept.mark.size - 1 && extendRecentWords(kept, snapshot.from(end))));
-    this.recent = isUsable ? kept : recentWordsOf(records);
-    if (!isCurrent && snapshot.log.files.length > 0)
-      snapshot.cache.writeJson(RECENT_WORDS, { ...this.recent, mark: snapshot.mark() });
+    const hasOnlyGrown = kept?.mark.size === end + 1;
+    if (!hasOnlyGrown || !this.recent?.extend(snapshot.from(end))) this.recent = RecentWords.of(records);
+    if (snapshot.log.files.length > 0)
+      snapshot.cache.writeJson(RECENT_WORDS, { mark: snapshot.mark(), data: this.recent.data });
     return this.recent;
   }
 }

@@ -2,7 +2,7 @@
 import type { Records } from '../record/records.ts';
 import { newestFirst, remember } from '../record/sequence.ts';
 import { aliasesOf } from './aliases.ts';
-import { Account, type Likeness, type Phrase, Texts } from './likeness.ts';
+import { Account, LEAST_SHARE, type Likeness, type Phrase, Texts } from './likeness.ts';
 import { type Story, Storyteller, storyKey } from './stories.ts';
 import { WordIndex } from './word-index.ts';
 import { commonnessOf } from './words.ts';
@@ -12,11 +12,11 @@ const MAX_REQUEST_LENGTH = 16_384;
 const MAX_CLAUSES = 60;
 const MAX_LOOKED_UP_WORDS = 64;
 /** Events read from each shelf of the word index, unless more rows are wanted. */
-const CANDIDATES = 150;
+const CANDIDATES = 80;
 /** A story's words may be spread over the attempt and its ending, so one event need not reach the threshold. */
 const CANDIDATE_SHARE = 0.25;
 /** Beside a good match, a middling one is most often its neighbour, and not another answer. */
-const GOOD_MATCH = 0.65;
+const GOOD_MATCH = 0.62;
 const NEAR_THE_BEST = 0.88;
 
 export interface Described {
@@ -40,8 +40,8 @@ function fitsDescription(likeness: Likeness, query: Phrase): boolean {
 function fitsRequest(likeness: Likeness): boolean {
   const { ofQuery, ofHeadline, shared, specific } = likeness;
   if (specific === 0) return false;
-  if (shared === 1) return ofHeadline > 0.8 && ofQuery >= 0.35;
-  return (ofHeadline >= 0.8 && ofQuery >= 0.2) || (ofHeadline >= 0.4 && similarityOf(likeness) >= 0.58);
+  if (shared === 1) return ofHeadline > 0.8 && ofQuery >= 0.3;
+  return (ofHeadline >= 0.8 && ofQuery >= LEAST_SHARE) || (ofHeadline >= 0.4 && similarityOf(likeness) >= 0.58);
 }
 
 /** Whether a story has the text letter for letter, whatever its case. */
@@ -57,7 +57,7 @@ export function describedBy(records: Records, teller: Storyteller, description: 
   const query = texts.phrase(description.slice(0, MAX_QUERY_LENGTH));
   if (query.words.every((word) => commonnessOf(word) === 'filler')) return [];
   const words = description.toLowerCase();
-  const stories = candidates(index, teller, [query], CANDIDATE_SHARE * query.total, Math.max(CANDIDATES, 2 * limit));
+  const stories = candidates(index, teller, [query], CANDIDATE_SHARE * query.total, Math.max(CANDIDATES, 4 * limit));
   const fitting = stories.flatMap((story) => {
     const likeness = new Account(story, texts).compare(query);
     const fits = fitsDescription(likeness, query) || quotes(story, words);

@@ -18,6 +18,9 @@ const MAX_LETTERS_CUT = 3;
 /** Two texts seldom have a whole identifier in common by chance. */
 const IDENTIFIER_BOOST = 1.5;
 
+/** A story that has less of a description than this is not compared further. */
+export const LEAST_SHARE = 0.2;
+
 /** How much of a word a text has, from 0 to 1. */
 type Credit = (word: string) => number;
 
@@ -127,7 +130,8 @@ export class Account {
     const ofQuery = query.shareIn(credit);
     return {
       ofQuery,
-      ofHeadline: ofQuery > 0 ? Math.max(0, ...this.headlines.map((headline) => this.shareOf(headline, query))) : 0,
+      ofHeadline:
+        ofQuery >= LEAST_SHARE ? Math.max(0, ...this.headlines.map((headline) => this.shareOf(headline, query))) : 0,
       shared: shared.filter((commonness) => commonness !== 'filler').length,
       specific: shared.filter((commonness) => commonness === 'specific').length,
     };

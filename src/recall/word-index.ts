@@ -2,12 +2,14 @@
 import { EVENTS, type Key, textKey } from '../record/keys.ts';
 import { type EventEntry, isEventEntry } from '../record/lookup.ts';
 import { type Event, isEvent, isRemoval } from '../record/record.ts';
-import type { KeyFamily, Records } from '../record/records.ts';
+import type { Entry, KeyFamily, Records } from '../record/records.ts';
 import { remember, take } from '../record/sequence.ts';
 import { type Commonness, commonnessOf, wordsOf } from './words.ts';
 
 const MAX_PROSE_LENGTH = 4000;
 const MAX_DIFF_LENGTH = 1500;
+/** How many pairs of a word and an event one search adds up on each shelf. */
+const MAX_POSTINGS = 12_000;
 
 /** Endings are few, and are filed apart so that the other events cannot crowd them out. */
 type Shelf = 'endings' | 'attempts';
@@ -55,7 +57,7 @@ export class WordIndex {
   /** From 0 to 1, whatever the size of the log. */
   weight(word: string): number {
     return remember(this.weights, word, () => {
-      const count = SHELVES.reduce((sum, shelf) => sum + this.records.estimate(wordKey(shelf, word), WORDS), 0);
+      const count = SHELVES.reduce((sum, shelf) => sum + this.count(shelf, word), 0);
       const rarity = 1 - Math.log(count || 1) / Math.log(this.events);
       return PRIOR_WEIGHTS[commonnessOf(word)] * Math.min(Math.max(rarity, LEAST_RARITY), GREATEST_RARITY);
     });
@@ -63,9 +65,29 @@ export class WordIndex {
 
   /** From each shelf, up to `limit` of the events whose words weigh most, and at least `minimum`. */
   heaviest(weights: ReadonlyMap<string, number>, minimum: number, limit: number): EventEntry[] {
-    return SHELVES.flatMap((shelf) => {
-      const keyed = new Map([...weights].map(([word, weight]) => [wordKey(shelf, word), weight]));
-      return take(this.records.weigh(WORDS, keyed, minimum), limit).filter(isEventEntry);
-    });
+    return SHELVES.flatMap((shelf) => take(this.onShelf(shelf, weights, minimum), limit).filter(isEventEntry));
+  }
+
+  /** The rarest words are looked up, as far as the budget goes. Any event is taken to have the others. */
+  private onShelf(shelf: Shelf, weights: ReadonlyMap<string, number>, minimum: number): Iterable<Entry> {
+    const words = [...weights]
+      .map(([word, weight]) => ({ key: wordKey(shelf, word), weight, count: this.count(shelf, word) }))
+      .filter(({ count }) => count > 0)
+      .sort((a, b) => a.count - b.count);
+    const lookedUp = new Map<Key, number>();
+    let postings = 0;
+    let assumed = 0;
+    for (const { key, weight, count } of words) {
+      postings += count;
+      if (postings <= MAX_POSTINGS) lookedUp.set(key, weight);
+      else assumed += weight;
+    }
+    const [rarest] = words;
+    if (lookedUp.size > 0 || !rarest) return this.records.weigh(WORDS, lookedUp, minimum - assumed);
+    return assumed >= minimum ? this.records.find([rarest.key], WORDS) : [];
+  }
+
+  private count(shelf: Shelf, word: string): number {
+    return this.records.estimate(wordKey(shelf, word), WORDS);
   }
 }

@@ -1,5 +1,6 @@
 // Text as words that can be compared: folded, stemmed, identifiers split, and without the words that say nothing.
 import { stemmer } from 'stemmer';
+import { remember } from '../record/sequence.ts';
 import { COMMON_WORDS, FILLER_WORDS, isStopWord } from './vocabulary.ts';
 
 /** One word or identifier of a text. */
@@ -52,12 +53,15 @@ export function wordsOf(text: string): Set<string> {
 
 export type Commonness = 'filler' | 'common' | 'specific';
 
-let known: { filler: Set<string>; common: Set<string> } | undefined;
+const commonness = new Map<string, Commonness>();
 
 /** How little a comparable word says, in any project. */
 export function commonnessOf(word: string): Commonness {
-  known ??= { filler: wordsOf(FILLER_WORDS), common: wordsOf(COMMON_WORDS) };
-  return known.filler.has(word) ? 'filler' : known.common.has(word) ? 'common' : 'specific';
+  // Stemming both lists would take longer than the rest of a short read. A stem keeps its first letters.
+  const isIn = (list: readonly string[]): boolean =>
+    list.some((listed) => listed[0] === word[0] && listed[1] === word[1] && stem(listed) === word);
+  if (commonness.size >= MAX_REMEMBERED_TOKENS) commonness.clear();
+  return remember(commonness, word, () => (isIn(FILLER_WORDS) ? 'filler' : isIn(COMMON_WORDS) ? 'common' : 'specific'));
 }
 
 function tokensOf(text: string): string[] {
