@@ -11,7 +11,7 @@ const SECTIONS = {
   contested: ['Contested (added in spite of a verdict: supersede it, or log the removal)', 'contested'],
   standing: ['Standing verdicts', 'standing verdicts (prior_attempts)'],
   unpublished: [
-    'Verdicts that no branch holds any more (to publish them, run: selvedge recover --restore)',
+    'Verdicts that no branch holds any more (to publish one, run selvedge recover --apply ID and commit)',
     'on no branch',
   ],
   changesets: ['Recent changesets', 'recent changesets (history)'],

@@ -1,5 +1,4 @@
 // Which files git sees as changed. A hook does without the answer where git cannot give one.
-import { defaultBranch, requireGit } from '../../git/git.ts';
 import { readHead } from '../../git/head.ts';
 import { findGit, gitText } from '../../git/run.ts';
 import { SelvedgeError } from '../../record/error.ts';
@@ -37,6 +36,7 @@ async function branchBase(store: Store): Promise<string | undefined> {
   const cache = new Cache(store.dir);
   const kept = cache.readJson<{ commit: string; base: string }>(BASE_CACHE);
   if (kept?.commit === commit) return kept.base;
+  const { defaultBranch, requireGit } = await import('../../git/git.ts');
   const git = await requireGit(store);
   const trunk = await defaultBranch(git);
   const base = (trunk && (await git.mergeBase(commit, trunk.ref))) ?? commit;

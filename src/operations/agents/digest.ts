@@ -7,12 +7,12 @@ import { standingEntities } from '../../recall/standing.ts';
 import { decisionWithId, WATCHES } from '../../recall/watches.ts';
 import type { EventEntry } from '../../record/lookup.ts';
 import { shortId } from '../../record/record.ts';
-import { take } from '../../record/sequence.ts';
+import { newestFirst, take } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
 import { Conditions } from '../conditions.ts';
 import { type Answer, logWarnings, type Reading, read } from '../reading.ts';
-import { unheldVerdicts } from '../unheld.ts';
+import { findStrays } from '../strays.ts';
 import { brief } from './brief.ts';
 import { filesChangedOnBranch } from './changed-files.ts';
 
@@ -41,7 +41,7 @@ export async function sessionDigest(store: Store, input: DigestInput = {}): Prom
     const watches = records.view(WATCHES);
     const queue = reviewQueue(records, watches, await conditions.circumstances(watches));
     const entities = standingEntities(records);
-    const unheld = (await unheldVerdicts(store, reading)).map(({ record }) => record.id);
+    const unheld = await unheldIds(store, reading);
     const sections = {
       task: (await input.task?.(reading)) ?? NOTHING,
       review: await queueSection(
@@ -93,6 +93,12 @@ async function verdictItems(
     verdicts.push(verdict);
   }
   return grouped(verdicts).map((group) => ({ line: describe(group, REASON_LENGTH), count: group.length }));
+}
+
+async function unheldIds(store: Store, reading: Reading): Promise<string[]> {
+  if (findStrays(store, reading.snapshot).length === 0) return [];
+  const { unheldVerdicts } = await import('../unheld.ts');
+  return (await unheldVerdicts(store, reading)).sort(newestFirst).map(({ record }) => record.id);
 }
 
 function changesetSection({ records }: Reading): Section {
