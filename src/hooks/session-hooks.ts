@@ -1,4 +1,5 @@
 // The hooks that run once a turn or less.
+import { currentTask } from '../claims/task.ts';
 import { captureReminder, compactionReminder } from '../operations/agents/capture.ts';
 import { sessionDigest } from '../operations/agents/digest.ts';
 import { requestReminder } from '../operations/agents/request.ts';
@@ -23,7 +24,7 @@ export const SESSION_HOOKS = {
     if (!isCompact) new Session(store, sessionOf(call)).note({ kind: 'turn' });
     if (!dryRun) forgetOldSessions(store);
     const maxBytes = MAX_CONTEXT_BYTES - Buffer.byteLength(reminder) - 1;
-    const { result: digest } = await sessionDigest(store, { maxBytes });
+    const { result: digest } = await sessionDigest(store, { maxBytes, task: await currentTask(store) });
     return decided('inform', [digest, reminder].filter(Boolean).join('\n'), 'The log holds nothing for the digest.');
   },
 

@@ -6,7 +6,7 @@ import type { StandingEntity } from './standing.ts';
 
 /** In the order of the digest: the heading, and what the items are called where some are left out. */
 const SECTIONS = {
-  task: ['This task', 'claims (resume)'],
+  task: ['This task (call resume to check the facts against the working tree)', 'claims (resume)'],
   review: ['Needs review (it stands until it is superseded)', 'to review (stale_decisions)'],
   contested: ['Contested (added in spite of a verdict: supersede it, or log the removal)', 'contested'],
   standing: ['Standing verdicts', 'standing verdicts (prior_attempts)'],

@@ -5,6 +5,7 @@ import { ifPossible, replaceFile } from '../store/files.ts';
 import { lookAt } from '../store/locate.ts';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
 
 /** From a file's text to its new text, both with LF line ends. Empty text means no file. */
 export type Rewrite = (text: string) => string;
@@ -24,7 +25,7 @@ export function readBytes(path: string): string {
 
 /** Applies a rewrite, keeping a byte order mark and CRLF line ends. */
 export function rewritten(bytes: string, rewrite: Rewrite): string {
-  const mark = /^\xef\xbb\xbf/.exec(bytes)?.[0] ?? '';
+  const mark = BYTE_ORDER_MARK.exec(bytes)?.[0] ?? '';
   const isCrlf = bytes.includes('\r\n') && !/(?<!\r)\n/.test(bytes);
   const text = isCrlf ? bytes.slice(mark.length).replaceAll('\r\n', '\n') : bytes.slice(mark.length);
   const result = rewrite(text);

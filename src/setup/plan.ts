@@ -5,7 +5,7 @@ import { openGit } from '../git/git.ts';
 import { isSystemError, localFolder, uniqueName } from '../store/files.ts';
 import { hasLog, lookAt, realPath, type Store } from '../store/locate.ts';
 import { CLIENTS, type Client, type ServerFile } from './clients.ts';
-import { LeftAlone, type Rewrite, readBytes, rewritten, writeBytes } from './edit.ts';
+import { BYTE_ORDER_MARK, LeftAlone, type Rewrite, readBytes, rewritten, writeBytes } from './edit.ts';
 import { withHooks, withoutHooks } from './hook-entries.ts';
 import { withInstructions, withoutInstructions } from './instructions.ts';
 import { installOf } from './launch.ts';
@@ -164,11 +164,12 @@ export function instructionsOf(store: Store, { instructions }: Client): string {
   return readsAgents && !mentions(store, instructions, /selvedge:start/) ? 'AGENTS.md' : instructions;
 }
 
-export const readProjectFile = ({ root }: Store, path: string): string => readBytes(realPath(resolve(root, path)));
+export const projectText = ({ root }: Store, path: string): string =>
+  readBytes(realPath(resolve(root, path))).replace(BYTE_ORDER_MARK, '');
 
 function mentions(store: Store, path: string, pattern: RegExp): boolean {
   try {
-    return pattern.test(readProjectFile(store, path));
+    return pattern.test(projectText(store, path));
   } catch {
     return false;
   }

@@ -19,7 +19,9 @@ export function installClients() {
   };
   if (!PACKAGES.every(isThere)) {
     mkdirSync(CACHE, { recursive: true });
-    const { status } = spawnSync('npm', ['install', '--prefix', CACHE, '--no-audit', '--no-fund', ...PACKAGES], { stdio: 'inherit' });
+    const { status } = spawnSync('npm', ['install', '--prefix', CACHE, '--no-audit', '--no-fund', ...PACKAGES], {
+      stdio: 'inherit',
+    });
     assert.equal(status, 0, `npm could not install the clients into ${CACHE}`);
   }
   return join(CACHE, 'node_modules', '.bin');
@@ -32,7 +34,12 @@ export const claude = {
   agent: 'claude-code',
   start: ({ url, prompt }) => ({
     command: ['claude', '-p', prompt, '--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,mcp__selvedge'],
-    env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'dummy', CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1' },
+    env: {
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: 'dummy',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      DISABLE_AUTOUPDATER: '1',
+    },
     home: {},
   }),
   isModel: (url) => /^\/v1\/messages(\?|$)/.test(url),
@@ -46,8 +53,16 @@ export const claude = {
     const usage = { input_tokens: 1, output_tokens: 1 };
     return [
       { type: 'message_start', message: { id, type: 'message', role: 'assistant', model: 'mock', content: [], usage } },
-      { type: 'content_block_start', index: 0, content_block: text ? { type: 'text', text: '' } : { type: 'tool_use', id, name, input: {} } },
-      { type: 'content_block_delta', index: 0, delta: text ? { type: 'text_delta', text } : { type: 'input_json_delta', partial_json: JSON.stringify(input) } },
+      {
+        type: 'content_block_start',
+        index: 0,
+        content_block: text ? { type: 'text', text: '' } : { type: 'tool_use', id, name, input: {} },
+      },
+      {
+        type: 'content_block_delta',
+        index: 0,
+        delta: text ? { type: 'text_delta', text } : { type: 'input_json_delta', partial_json: JSON.stringify(input) },
+      },
       { type: 'content_block_stop', index: 0 },
       { type: 'message_delta', delta: { stop_reason: text ? 'end_turn' : 'tool_use' }, usage },
       { type: 'message_stop' },

@@ -21,9 +21,19 @@ function projectFor(client, prepare) {
   const repo = gitRepo();
   prepare?.(repo);
   repo.commit('Start', { 'README.md': 'A project.\n', 'migrations/001.sql': 'CREATE TABLE users (id INT);\n' });
-  const setup = repo.run(process.execPath, [CLI, 'setup', '--yes', '--agent', client.agent], { env: { PATH: PATH_WITH } });
+  const setup = repo.run(process.execPath, [CLI, 'setup', '--yes', '--agent', client.agent], {
+    env: { PATH: PATH_WITH },
+  });
   assert.equal(setup.status, 0, setup.stderr);
-  repo.json('log', 'users.sso_token', 'add', '--entity-type', 'column', '-r', 'Single sign-on needs a token for each user');
+  repo.json(
+    'log',
+    'users.sso_token',
+    'add',
+    '--entity-type',
+    'column',
+    '-r',
+    'Single sign-on needs a token for each user',
+  );
   repo.json('log', 'users.sso_token', 'revert', '--entity-type', 'column', '-r', REASON);
   repo.json('log', 'src/cache.ts', 'reject', '-r', 'Rejected Redis as the session cache: one more service to run');
   repo.commit('Set up Selvedge');
@@ -31,7 +41,12 @@ function projectFor(client, prepare) {
 }
 
 /** Runs the client to its end, and returns the bodies of its requests to the model. */
-async function converse(client, repo, steps, { prompt = 'Carry on with the work.', path = PATH_WITH, flags = [], home = new Folder() } = {}) {
+async function converse(
+  client,
+  repo,
+  steps,
+  { prompt = 'Carry on with the work.', path = PATH_WITH, flags = [], home = new Folder() } = {},
+) {
   const model = await mockModel(client, steps);
   const { command, env, home: files } = client.start({ url: model.url, prompt, root: repo.path });
   const child = spawn(join(CLIENT_BIN, command[0]), [...command.slice(1), ...flags], {
@@ -40,7 +55,11 @@ async function converse(client, repo, steps, { prompt = 'Carry on with the work.
     stdio: ['ignore', 'pipe', 'pipe'],
     timeout: 180_000,
   });
-  const [[status], ...output] = await Promise.all([once(child, 'exit'), child.stdout.toArray(), child.stderr.toArray()]);
+  const [[status], ...output] = await Promise.all([
+    once(child, 'exit'),
+    child.stdout.toArray(),
+    child.stderr.toArray(),
+  ]);
   model.close();
   assert.equal(status, 0, output.flat().join(''));
   return model.requests;
@@ -55,10 +74,19 @@ for (const client of [claude, codex, gemini]) {
       test(`with a ${install} install, the digest arrives, an edit is denied once, and the reminder gets a record`, async () => {
         const repo = projectFor(client, install === 'dependency' ? addAsDependency : undefined);
         const write = { write: [join(repo.path, 'migrations/002.sql'), MIGRATION] };
-        const logged = { entity_path: 'users.sso_token', change_type: 'add', reasoning: 'Backups are encrypted now, so it is back' };
-        const requests = await converse(client, repo, [write, write, { text: 'Finished.' }, { mcp: ['log_change', logged] }], {
-          path: install === 'global' ? PATH_WITH : PATH_WITHOUT,
-        });
+        const logged = {
+          entity_path: 'users.sso_token',
+          change_type: 'add',
+          reasoning: 'Backups are encrypted now, so it is back',
+        };
+        const requests = await converse(
+          client,
+          repo,
+          [write, write, { text: 'Finished.' }, { mcp: ['log_change', logged] }],
+          {
+            path: install === 'global' ? PATH_WITH : PATH_WITHOUT,
+          },
+        );
 
         assert.ok(requests[0].includes(DIGEST) && requests[0].includes(REASON));
         assert.ok(requests[0].includes('Before you edit an entity, call `prior_attempts` on it'));
@@ -74,7 +102,9 @@ for (const client of [claude, codex, gemini]) {
     test('a verdict arrives with the prompt, a shell write is denied, and an ignored reminder is not repeated', async () => {
       const repo = projectFor(client);
       const shell = { shell: `echo '${MIGRATION.trim()}' > migrations/002.sql` };
-      const long = { write: [join(repo.path, 'notes.txt'), Array.from({ length: 40 }, (_, at) => `line ${at}\n`).join('')] };
+      const long = {
+        write: [join(repo.path, 'notes.txt'), Array.from({ length: 40 }, (_, at) => `line ${at}\n`).join('')],
+      };
       const requests = await converse(client, repo, [shell, long, { text: 'Finished.' }, { shell: 'true' }], {
         prompt: 'Use Redis as the session cache.',
       });
@@ -86,14 +116,18 @@ for (const client of [claude, codex, gemini]) {
 
     test("a harmless edit passes with its file's verdict as context, and earns no reminder", async () => {
       const repo = projectFor(client);
-      const requests = await converse(client, repo, [{ write: [join(repo.path, 'src/cache.ts'), 'export const size = 1;\n'] }]);
+      const requests = await converse(client, repo, [
+        { write: [join(repo.path, 'src/cache.ts'), 'export const size = 1;\n'] },
+      ]);
       assert.equal(repo.read('src/cache.ts'), 'export const size = 1;\n');
       assert.deepEqual(counts(requests, 'verdicts stand on what you are editing'), [0, 1]);
     });
 
     test('a teammate who lacks Selvedge edits and finishes as before', async () => {
       const repo = projectFor(client);
-      const requests = await converse(client, repo, [{ write: [join(repo.path, 'migrations/002.sql'), MIGRATION] }], { path: PATH_WITHOUT });
+      const requests = await converse(client, repo, [{ write: [join(repo.path, 'migrations/002.sql'), MIGRATION] }], {
+        path: PATH_WITHOUT,
+      });
       assert.equal(repo.read('migrations/002.sql'), MIGRATION);
       assert.deepEqual(counts(requests, DIGEST), [0, 0]);
     });

@@ -15,5 +15,9 @@ export async function mockModel(dialect, steps) {
     response.end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, requests, close: () => server.close().closeAllConnections() };
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    requests,
+    close: () => server.close().closeAllConnections(),
+  };
 }

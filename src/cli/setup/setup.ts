@@ -2,13 +2,13 @@ import { init } from '../../operations/init.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { hostedAdvice, stepsLeft } from '../../setup/advice.ts';
 import { CLIENTS, type Client, clientNamed, detectClients } from '../../setup/clients.ts';
-import { importOffers } from '../../setup/imports.ts';
+import { type ImportOffer, importOffers } from '../../setup/imports.ts';
 import { applyFiles, type FileChange, isPending, planFiles } from '../../setup/plan.ts';
 import { hasLog, isHome, openStore, type Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Call, Command } from '../command.ts';
 import { isTerminal, plain, print } from '../output.ts';
-import { color, table } from '../style.ts';
+import { color, counted, table } from '../style.ts';
 
 /** What `--json` prints. */
 interface Report {
@@ -78,7 +78,12 @@ export const command: Command = {
           .filter((file) => !isPending(file))
           .map(({ path, details }) => `${path} was left alone. ${details[0]}`),
       );
-      for (const { what, run } of offers) if (await agrees(`Import ${what}?`)) done.push(await run());
+      for (const offer of offers)
+        done.push(
+          (await agrees(`Import ${offer.what}?`))
+            ? await runImport(offer, warnings)
+            : `To import it later: ${offer.command}`,
+        );
       if (backups) done.push(`The files as they were: ${backups}`);
       report.next = remove ? [] : [...stepsLeft(store, clients, files), ...(advice && !hosted ? [advice] : [])];
     } else if (advice) report.next = [advice];
@@ -134,6 +139,19 @@ function planLines({ agents, store, files, imports }: Report, remove: boolean): 
     ...(remove ? [] : [`Clients: ${agents.join(', ') || 'none found'}`]),
     ...table(rows).map((row) => `  ${row}`),
   ];
+}
+
+/** An import that fails takes nothing away from the rest of the setup. */
+async function runImport({ what, command, run }: ImportOffer, warnings: string[]): Promise<string> {
+  try {
+    const imported = await run();
+    warnings.push(...imported.warnings);
+    return `Imported ${counted(imported.result.added, 'record')} from ${what}.`;
+  } catch (error) {
+    if (!(error instanceof SelvedgeError)) throw error;
+    warnings.push(error.message);
+    return `Could not import ${what}. To try again: ${command}`;
+  }
 }
 
 /** Enter means yes, and the end of the input means no. */

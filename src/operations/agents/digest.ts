@@ -1,6 +1,7 @@
 // What an agent is told when its session starts.
-import { type Briefed, describe, grouped, listed, named } from '../../recall/briefing.ts';
+import { type Briefed, describe, grouped, listed, named, quote } from '../../recall/briefing.ts';
 import { recentChangesets } from '../../recall/changesets.ts';
+import { type BriefClaim, type TaskBrief, taskBriefs } from '../../recall/claim-rows.ts';
 import { nearestFirst, renderDigest, type Section } from '../../recall/digest.ts';
 import { foremost, type Queued, reviewQueue } from '../../recall/review-queue.ts';
 import { standingEntities } from '../../recall/standing.ts';
@@ -19,13 +20,12 @@ import { filesChangedOnBranch } from './changed-files.ts';
 const ITEMS_PER_SECTION = 5;
 const MAX_VERDICTS = 200;
 const REASON_LENGTH = 240;
-const NOTHING: Section = { items: [], total: 0 };
 
 export interface DigestInput {
   /** A bound to keep as well as `digest_max_bytes`. */
   maxBytes?: number;
-  /** The section that the digest leads with, read from the same snapshot. */
-  task?: (reading: Reading) => Promise<Section>;
+  /** The task whose next action and facts the digest leads with. */
+  task?: string;
 }
 
 /** The digest, as text for an agent; empty when there is nothing to say. */
@@ -43,7 +43,7 @@ export async function sessionDigest(store: Store, input: DigestInput = {}): Prom
     const entities = standingEntities(records);
     const unheld = await unheldIds(store, reading);
     const sections = {
-      task: (await input.task?.(reading)) ?? NOTHING,
+      task: taskSection(taskBriefs(records).find(({ task }) => task === input.task)),
       review: await queueSection(
         queue.filter(({ flag }) => flag !== 'contested'),
         briefOf,
@@ -64,6 +64,23 @@ export async function sessionDigest(store: Store, input: DigestInput = {}): Prom
     };
     return renderDigest(sections, snapshot.log.files.length > 0 ? logWarnings(store, snapshot) : [], maxBytes);
   });
+}
+
+const EVIDENCE = { passed: 'its evidence passed', failed: 'its evidence failed', none: 'no evidence' };
+
+function taskSection(task: TaskBrief | undefined): Section {
+  if (!task) return { items: [], total: 0 };
+  const item = (kind: string, { text, conflict, labels = [] }: BriefClaim, ...notes: string[]) => {
+    const all = [...notes, ...labels, ...(conflict ? ['in conflict'] : [])].join('; ');
+    return { line: `- ${kind}${all && ` (${all})`}: ${quote(text, REASON_LENGTH)}`, count: 1 };
+  };
+  return {
+    items: [
+      ...task.next.map((next) => item('Next', next)),
+      ...task.facts.map((fact) => item('Fact', fact, EVIDENCE[fact.evidence])),
+    ],
+    total: Object.values(task.counts).reduce((sum, count) => sum + count),
+  };
 }
 
 async function queueSection(queue: Queued[], briefOf: (id: string) => Promise<Briefed>): Promise<Section> {

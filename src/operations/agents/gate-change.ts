@@ -58,7 +58,7 @@ export async function gateChange(store: Store, input: GateChangeInput): Promise<
     const isNoted = session.note({ kind: 'denied', ids, via: call.via, call: call.id });
     return { result: isNoted || isStrict ? decision : { ...decision, action: 'inform' }, warnings };
   }
-  const work = only === 'inform' ? [] : await notesOnWork(store, change);
+  const work = only === 'inform' || settings.capture === 'off' ? [] : await notesOnWork(store, change);
   session.note(...(ids.length > 0 ? [{ kind: 'told' as const, ids }] : []), ...work);
   return { result: decision, warnings };
 }

@@ -67,11 +67,14 @@ export class Session {
     return new Set([...this.notesOf('told'), ...this.notesOf('denied')].flatMap(({ ids }) => ids));
   }
 
-  /** Whether an id is that of another session whose hooks ran here. An id that an agent made up is not. */
+  /**
+   * Whether an id is that of another session that runs beside this one. An id that an agent made up is not, nor is that
+   * of a session which is over: a server keeps its first id when the conversation is cleared.
+   */
   isAnother(id: string | undefined): boolean {
-    return (
-      !!id && fileFor(id) !== this.file && lookAt(join(this.store.dir, 'local', FOLDER, fileFor(id))) !== undefined
-    );
+    if (!id || fileFor(id) === this.file) return false;
+    const lastActive = lookAt(join(this.store.dir, 'local', FOLDER, fileFor(id)))?.mtimeMs ?? 0;
+    return lastActive > (this.notes[0]?.time ?? 0);
   }
 
   /** Returns false where nothing can be written. A hook must then not block, or it would block for ever. */

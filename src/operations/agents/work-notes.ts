@@ -1,6 +1,7 @@
 // What the gate notes of a change that it lets pass, so that capture can tell later whether the work mattered.
 import { join } from 'node:path';
 import type { Change, Edit } from '../../recall/edits/edit.ts';
+import { entitiesOf } from '../../recall/edits/entities.ts';
 import { type Key, textKey } from '../../record/keys.ts';
 import { lookAt, STORE_NAME, type Store } from '../../store/locate.ts';
 import type { Note } from './session.ts';
@@ -11,19 +12,25 @@ const MAX_MARKS = 8;
 const MAX_ENTITIES = 20;
 
 export async function notesOnWork(store: Store, change: Change): Promise<Note[]> {
-  const entitiesOf = async (_part: Change): Promise<string[]> => [].slice(0, MAX_ENTITIES);
-  const notes: Note[] = [];
-  for (const edit of change.edits.filter(({ path }) => !path.startsWith(`${STORE_NAME}/`))) {
-    notes.push({
-      kind: 'edit',
-      path: edit.path,
-      modified: modifiedAt(store, edit.path),
-      lines: Math.max(edit.added.length, edit.removed.length),
-      entities: await entitiesOf({ edits: [edit] }),
-      marks: marksOf(edit),
-    });
-  }
-  const entities = change.installs?.length || change.sql?.length ? await entitiesOf({ ...change, edits: [] }) : [];
+  const structural = (await entitiesOf(change)).filter(({ entity }) => !entity.startsWith('env/'));
+  const entitiesIn = (path: string): string[] =>
+    structural
+      .filter(({ edit }) => (edit?.path ?? '') === path)
+      .slice(0, MAX_ENTITIES)
+      .map(({ entity }) => entity);
+  const notes = change.edits
+    .filter(({ path }) => !path.startsWith(`${STORE_NAME}/`))
+    .map(
+      (edit): Note => ({
+        kind: 'edit',
+        path: edit.path,
+        modified: modifiedAt(store, edit.path),
+        lines: isGenerated(edit.path) ? 0 : Math.max(edit.added.length, edit.removed.length),
+        entities: entitiesIn(edit.path),
+        marks: marksOf(edit),
+      }),
+    );
+  const entities = entitiesIn('');
   return entities.length > 0 ? [...notes, { kind: 'command', entities }] : notes;
 }
 
