@@ -10,6 +10,7 @@ import {
   isTombstone,
   type LogRecord,
 } from '../record/record.ts';
+import type { Edge } from './edges.ts';
 import { edgeName } from './link.ts';
 
 export interface SourceLine {
@@ -33,7 +34,9 @@ export interface Finding {
   entity?: string;
   hash?: string;
   /** For `missing_parent` and `parent_below`: the edge that is at fault. */
-  edge?: { child: string; parent: string };
+  edge?: Edge;
+  /** For `missing_parent`: nothing suggests that the parent stood in the same file. */
+  outside?: boolean;
 }
 
 export interface ChainReport {
@@ -56,7 +59,12 @@ interface OpenEdge {
   removed: boolean;
 }
 
-export function checkChain(lines: Iterable<CheckedLine>, reread: (position: number) => string): ChainReport {
+/** `visit` sees each record once, however often its line repeats. */
+export function checkChain(
+  lines: Iterable<CheckedLine>,
+  reread: (position: number) => string,
+  visit?: (record: LogRecord, line: CheckedLine) => void,
+): ChainReport {
   const findings: Finding[] = [];
   const seqByHash = new Map<string, number>();
   const positionById = new Map<string, number>();
@@ -65,11 +73,13 @@ export function checkChain(lines: Iterable<CheckedLine>, reread: (position: numb
   const openEdges: OpenEdge[] = [];
   /** Parents that were named before they were seen, and the file that each turned up in. */
   const awaited = new Map<string, string | undefined>();
+  let above: { record: LogRecord | Damage; file: string } | undefined;
 
   for (const source of lines) {
     const record = parseLine(source.text);
     if (typeof record === 'string') findings.push({ code: record, file: source.file, line: source.line });
     else checkRecord(record, source);
+    above = { record, file: source.file };
   }
   for (const edge of openEdges) settle(edge);
   findings.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file > b.file ? -1 : 1));
@@ -80,6 +90,7 @@ export function checkChain(lines: Iterable<CheckedLine>, reread: (position: numb
     const earlier = positionById.get(record.id);
     if (earlier === undefined) positionById.set(record.id, source.position);
     else if (!sameContent(record, parseLine(reread(earlier)) as LogRecord)) report('twin');
+    if (earlier === undefined) visit?.(record, source);
     if (isFuture(record)) report('future');
     if (!isChained(record)) return void report('unchained');
     const intact = hashRecord(record) === record.hash;
@@ -112,11 +123,12 @@ export function checkChain(lines: Iterable<CheckedLine>, reread: (position: numb
   function openEdge(record: ChainedRecord, source: SourceLine, child: string, parent: string): void {
     if (!awaited.has(parent)) awaited.set(parent, undefined);
     const finding = { ...findingFor('missing_parent', record, source), edge: { child, parent } };
-    openEdges.push({ finding, removed: child !== record.hash });
+    const outside = child !== record.hash || above?.file !== source.file || !skipsALine(above.record, record);
+    openEdges.push({ finding: { ...finding, outside }, removed: child !== record.hash });
   }
 
   function settle({ finding, removed: childIsRemoved }: OpenEdge): void {
-    const { child, parent } = finding.edge as { child: string; parent: string };
+    const { child, parent } = finding.edge as Edge;
     if (removed.has(parent) || grafted.has(edgeName(child, parent))) return;
     const parentFile = awaited.get(parent);
     if (parentFile === undefined) findings.push(finding);
@@ -124,9 +136,20 @@ export function checkChain(lines: Iterable<CheckedLine>, reread: (position: numb
   }
 }
 
+/** Whether a record's place in the chain is further down than just below the line above it. */
+function skipsALine(above: LogRecord | Damage, record: ChainedRecord): boolean {
+  if (typeof above === 'string' || !isChained(above) || isGraft(above)) return false;
+  return record.seq > above.seq + 1 && !record.prev.includes(above.hash);
+}
+
 function findingFor(code: FindingCode, record: LogRecord, { file, line }: SourceLine): Finding {
+  return { code, file, line, ...namesOf(record) };
+}
+
+/** What people know a record by. */
+export function namesOf(record: LogRecord): Pick<Finding, 'seq' | 'id' | 'entity' | 'hash'> {
   const entity = isEvent(record) ? record.entity_path : undefined;
-  return { code, file, line, seq: record.seq, id: record.id, entity, hash: record.hash };
+  return { seq: record.seq, id: record.id, entity, hash: record.hash };
 }
 
 const FINDING_TEXT: Record<FindingCode, string> = {
@@ -141,7 +164,13 @@ const FINDING_TEXT: Record<FindingCode, string> = {
 };
 
 /** "log.jsonl line 7 (seq 7, id …, users.email) was edited: …" */
-export function describeFinding({ code, file, line, seq, id, entity }: Finding): string {
-  const details = [seq && `seq ${seq}`, id && `id ${id}`, entity].filter(Boolean).join(', ');
-  return `${file} line ${line}${details && ` (${details})`} ${FINDING_TEXT[code]}`;
+export const describeFinding = (finding: Finding): string => `${describeLine(finding)} ${FINDING_TEXT[finding.code]}`;
+
+export function describeLine(finding: Omit<Finding, 'code'>): string {
+  const details = describeRecord(finding);
+  return `${finding.file} line ${finding.line}${details && ` (${details})`}`;
 }
+
+/** "seq 7, id …, users.email", as far as they are known. */
+export const describeRecord = ({ seq, id, entity }: Pick<Finding, 'seq' | 'id' | 'entity'>): string =>
+  [seq && `seq ${seq}`, id && `id ${id.slice(0, 64)}`, entity?.slice(0, 200)].filter(Boolean).join(', ');

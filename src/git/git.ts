@@ -30,6 +30,19 @@ export interface TreeEntry {
   id: string;
 }
 
+/** A commit against one of its parents, or against nothing. */
+export interface Step {
+  commit: string;
+  parent: string | undefined;
+}
+
+/** A file's blob before and after a step; undefined where there was no file. Renames are not followed. */
+export interface FileChange {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
 export interface Ref {
   /** In full: `refs/heads/main`. */
   name: string;
@@ -52,6 +65,16 @@ export interface Git {
   listFolder(commit: string, path: string): Promise<TreeEntry[]>;
   /** The contents of objects, in the order asked; undefined for one that the clone lacks. */
   readObjects(ids: readonly string[]): AsyncIterable<Buffer | undefined>;
+  /** The sizes of objects, by id. Those that the clone lacks are left out. */
+  sizes(ids: readonly string[]): Promise<Map<string, number>>;
+  /** For each step, the files that it changed, under a folder if one is given. */
+  changes(steps: readonly Step[], folder?: string): Promise<FileChange[][]>;
+  /** As `commits`, without what is costly to read. Commits in `not` that the clone lacks are ignored. */
+  graph(range: Range): Promise<Pick<Commit, 'id' | 'parents'>[]>;
+  /** These commits, in this order. */
+  readCommits(ids: readonly string[]): Promise<Commit[]>;
+  /** The commits that a ref or a reflog names. */
+  tips(): Promise<string[]>;
   /** Newest first, and no parent before its child. */
   commits(range: Range, limit?: number): Promise<Commit[]>;
   mergeBase(a: string, b: string): Promise<string | undefined>;

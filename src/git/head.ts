@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPossible } from '../store/files.ts';
 import { lookAt, type Store, type Worktree } from '../store/locate.ts';
+import { signatureOf } from '../store/log-files.ts';
 
 export interface HeadState {
   /** Undefined before the first commit. */
@@ -36,6 +37,12 @@ export async function readHead(store: Store): Promise<HeadState> {
 /** Whether the clone's history is cut short. */
 export const isShallow = ({ worktree }: Store): boolean =>
   worktree !== undefined && lookAt(join(worktree.commonDir, 'shallow')) !== undefined;
+
+/** Changes whenever the history behind `commit` does: deepening a shallow clone moves no ref. */
+export function historyKey({ worktree }: Store, commit: string | undefined): string {
+  const shallow = worktree && lookAt(join(worktree.commonDir, 'shallow'));
+  return `${commit} ${shallow && signatureOf(shallow)}`;
+}
 
 function readRef({ commonDir }: Worktree, name: string): string | undefined {
   const loose = readText(join(commonDir, name))?.trim();

@@ -6,7 +6,7 @@ import * as iso from 'isomorphic-git';
 import { SelvedgeError } from '../record/error.ts';
 import { errorCode, ifPossible } from '../store/files.ts';
 import { lookAt, type Worktree } from '../store/locate.ts';
-import type { Commit, Git, Range, TreeEntry } from './git.ts';
+import type { Commit, FileChange, Git, Range, TreeEntry } from './git.ts';
 import { checkRevision } from './run.ts';
 import { entryType } from './tree.ts';
 
@@ -81,14 +81,38 @@ export function libraryGit({ gitDir, commonDir }: Worktree): Git {
     throw new SelvedgeError('git', `git knows no commit ${revision}. Check the name.`);
   }
 
-  async function reachable(revisions: readonly string[], stop?: Map<string, Commit>): Promise<Map<string, Commit>> {
+  async function reachable(ids: readonly string[], stop?: Map<string, Commit>): Promise<Map<string, Commit>> {
     const found = new Map<string, Commit>();
-    const waiting = await Promise.all(revisions.map(required));
+    const waiting = [...ids];
     for (let id = waiting.pop(); id; id = waiting.pop()) {
       if (found.has(id) || stop?.has(id)) continue;
       const commit = await readCommit(id);
       found.set(id, commit);
       waiting.push(...commit.parents);
+    }
+    return found;
+  }
+
+  const existing = async (revisions: readonly string[]): Promise<string[]> =>
+    (await Promise.all(revisions.map(resolve))).filter((id) => id !== undefined);
+
+  async function commits({ from, not = [] }: Range, limit?: number): Promise<Commit[]> {
+    const walk = async () => reachable(await Promise.all(from.map(required)), await reachable(await existing(not)));
+    return childrenFirst((await attempt(walk)) ?? new Map(), limit);
+  }
+
+  async function compareTrees(before: string | undefined, after: string | undefined, prefix: string) {
+    const found: FileChange[] = [];
+    if (before === after) return found;
+    const entriesOf = async (oid: string | undefined) =>
+      (oid && (await attempt(() => iso.readTree({ ...repo, oid })))?.tree) || [];
+    const sides = [await entriesOf(before), await entriesOf(after)];
+    const [oldFiles, newFiles] = sides.map((entries) => byName(entries.filter(({ type }) => type !== 'tree')));
+    const [oldTrees, newTrees] = sides.map((entries) => byName(entries.filter(({ type }) => type === 'tree')));
+    for (const name of new Set(sides.flat().map(({ path }) => path))) {
+      const change = { path: prefix + name, before: oldFiles?.get(name), after: newFiles?.get(name) };
+      if (change.before !== change.after) found.push(change);
+      found.push(...(await compareTrees(oldTrees?.get(name), newTrees?.get(name), `${change.path}/`)));
     }
     return found;
   }
@@ -117,8 +141,28 @@ export function libraryGit({ gitDir, commonDir }: Worktree): Git {
     async *readObjects(ids) {
       for (const id of ids) yield await readObject(id);
     },
-    async commits({ from, not = [] }: Range, limit) {
-      return childrenFirst((await attempt(async () => reachable(from, await reachable(not)))) ?? new Map(), limit);
+    async sizes(ids) {
+      const sizes = new Map<string, number>();
+      for (const id of ids) {
+        const bytes = await readObject(id);
+        if (bytes) sizes.set(id, bytes.length);
+      }
+      return sizes;
+    },
+    async changes(steps, folder = '') {
+      const treeAt = async (commit: string | undefined) =>
+        commit && (await attempt(() => iso.readTree({ ...repo, oid: commit, filepath: folder })))?.oid;
+      const found: FileChange[][] = [];
+      for (const { commit, parent } of steps)
+        found.push(await compareTrees(await treeAt(parent), await treeAt(commit), folder && `${folder}/`));
+      return found;
+    },
+    graph: commits,
+    commits,
+    readCommits: (ids) => Promise.all(ids.map(readCommit)),
+    async tips() {
+      const logged = readText(join(gitDir, 'logs/HEAD')).match(/(?<=^\w+ )\w+/gm) ?? [];
+      return existing([...(await this.refs()).map(({ id }) => id), ...logged]);
     },
     async mergeBase(a, b) {
       return (
@@ -142,6 +186,8 @@ export function libraryGit({ gitDir, commonDir }: Worktree): Git {
     setConfig: (path, value) => attempt(() => iso.setConfig({ ...repo, path, value }), false),
   };
 }
+
+const byName = (entries: iso.TreeEntry[]): Map<string, string> => new Map(entries.map(({ path, oid }) => [path, oid]));
 
 /** The order of `git log --date-order`. */
 function childrenFirst(commits: Map<string, Commit>, limit = Infinity): Commit[] {

@@ -1,7 +1,7 @@
 // The Git interface, served by the git program.
 import type { Store } from '../store/locate.ts';
-import type { Commit, Git, Range, TreeEntry } from './git.ts';
-import { askGit, checkRevision, gitFailure, gitText, runGit, streamGit, tryGit } from './run.ts';
+import type { Commit, FileChange, Git, Range, Step, TreeEntry } from './git.ts';
+import { askGit, checkRevision, gitFailure, gitText, literalPath, runGit, streamGit, tryGit } from './run.ts';
 import { entryType } from './tree.ts';
 
 const COMMIT_FORMAT = '%H%n%P%n%T%n%an%n%at%n%ct%n%B';
@@ -20,6 +20,12 @@ export function programGit(store: Store): Git {
     }));
   }
 
+  async function log(range: Range, ...flags: string[]): Promise<Commit[]> {
+    if (range.from.length === 0) return [];
+    const args = ['log', '-z', `--format=${COMMIT_FORMAT}`, ...flags, '--stdin'];
+    return (await gitText(store, args, { input: rangeInput(range) })).split('\0').slice(0, -1).map(toCommit);
+  }
+
   return {
     hasProgram: true,
     async resolve(revision) {
@@ -33,11 +39,18 @@ export function programGit(store: Store): Git {
     },
     listFolder: (commit, path) => listTree(commit, path && `${path}/`),
     readObjects: (ids) => readObjects(store, ids),
-    async commits(range, limit) {
-      const args = ['log', '--stdin', '-z', '--date-order', `--format=${COMMIT_FORMAT}`, `--max-count=${limit ?? -1}`];
-      if (range.from.length === 0) return [];
-      return (await gitText(store, args, { input: rangeInput(range) })).split('\0').slice(0, -1).map(toCommit);
+    sizes: (ids) => sizes(store, ids),
+    changes: (steps, folder) => changes(store, steps, folder),
+    async graph(range) {
+      const args = ['rev-list', '--ignore-missing', '--parents', '--date-order', '--stdin'];
+      return lines(await gitText(store, args, { input: rangeInput(range) })).map((line) => {
+        const [id = '', ...parents] = line.split(' ');
+        return { id, parents };
+      });
     },
+    readCommits: (ids) => log({ from: ids }, '--no-walk=unsorted'),
+    tips: async () => lines(await gitText(store, ['rev-list', '--no-walk', '--all', '--reflog'])),
+    commits: (range, limit = -1) => log(range, '--date-order', `--max-count=${limit}`),
     mergeBase: (a, b) => askGit(store, ['merge-base', checkRevision(a), checkRevision(b)]),
     async refs(prefix = 'refs') {
       const text = await gitText(store, ['for-each-ref', '--format=%(objectname) %(refname) %(symref)%00', prefix]);
@@ -71,6 +84,8 @@ export function programGit(store: Store): Git {
 /** A range as `--stdin` takes it. */
 export const rangeInput = ({ from, not = [] }: Range): string =>
   [...from.map(checkRevision), ...not.map((revision) => `^${checkRevision(revision)}`), ''].join('\n');
+
+const lines = (text: string): string[] => (text === '' ? [] : text.split('\n'));
 
 /** The groups of a pattern in each NUL-ended item that it matches. */
 const fields = (text: string, pattern: RegExp): [string, string, string][] =>
@@ -118,4 +133,29 @@ async function* readObjects(store: Store, ids: readonly string[]): AsyncGenerato
       [header, filled, at] = ['', 0, newline + 1];
     }
   }
+}
+
+async function sizes(store: Store, ids: readonly string[]): Promise<Map<string, number>> {
+  if (ids.length === 0) return new Map();
+  const args = ['cat-file', '--buffer', '--batch-check=%(objectname) %(objectsize)'];
+  const asked = await tryGit(store, args, { input: `${ids.join('\n')}\n` });
+  // In a partial clone git dies at the first object that it may not fetch, but will list those that it has.
+  const output =
+    asked.status === 0 ? asked.stdout : await runGit(store, [...args, '--batch-all-objects', '--unordered']);
+  return new Map([...output.toString().matchAll(/^(\w+) (\d+)$/gm)].map(([, id = '', size]) => [id, Number(size)]));
+}
+
+/** `diff-tree` prints each commit's id, then ":MODE MODE ID ID STATUS" and the path for each file. */
+async function changes(store: Store, steps: readonly Step[], folder?: string): Promise<FileChange[][]> {
+  if (steps.length === 0) return [];
+  const args = ['diff-tree', '--stdin', '-r', '-z', '--root', '--always', '--no-renames', '--raw'];
+  const input = steps.map(({ commit, parent }) => (parent ? `${commit} ${parent}\n` : `${commit}\n`)).join('');
+  const items = (await gitText(store, folder ? [...args, '--', literalPath(folder)] : args, { input })).split('\0');
+  const found: FileChange[][] = [];
+  for (let at = 0; at < items.length - 1; at++) {
+    const [, before, after] = /^:\d+ \d+ (?:0+|(\w+)) (?:0+|(\w+)) /.exec(items[at] as string) ?? [];
+    if (before || after) found.at(-1)?.push({ path: items[++at] as string, before, after });
+    else found.push([]);
+  }
+  return found;
 }

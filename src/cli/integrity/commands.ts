@@ -1,3 +1,6 @@
 import type { CommandTable } from '../command.ts';
 
-export const INTEGRITY_COMMANDS: CommandTable = {};
+export const INTEGRITY_COMMANDS: CommandTable = {
+  verify: ['Check that no record was edited or lost', () => import('./verify.ts')],
+  anchor: ["Pin the log's state in a file or a tag", () => import('./anchor.ts')],
+};

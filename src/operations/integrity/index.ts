@@ -1,1 +1,3 @@
-export {};
+export { type Anchor, type Anchored, type AnchorOptions, anchor } from './anchor.ts';
+export type { Check, Problem } from './checks.ts';
+export { type Verification, type VerifyOptions, verify } from './verify.ts';

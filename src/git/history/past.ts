@@ -1,0 +1,59 @@
+// The commits made since the store began, with what each did to it. Each commit is scanned once, and cached.
+import { Cache } from '../../store/index/cache.ts';
+import { hasLog, type Store } from '../../store/locate.ts';
+import type { Git } from '../git.ts';
+import { historyKey } from '../head.ts';
+import type { Revert } from './reverts.ts';
+import { type EditedCommit, withEdits } from './steps.ts';
+
+export interface PastCommit extends EditedCommit {
+  /** Its subject; for a host's merge commit, also the pull request's title. Set by findReverts, as the rest is. */
+  titles?: string[];
+  /** Keys for the files it changed and by how many bytes: its own, and that of a commit that would undo it. */
+  footprint?: [own: number, undoing: number];
+  revert?: Revert;
+}
+
+/** Commits by id, every parent before its children. A parent that is not here had no store, or is not in the clone. */
+export type Past = ReadonlyMap<string, PastCommit>;
+
+interface Scanned {
+  key: string;
+  /** Every ancestor of these has been scanned. */
+  tips: string[];
+  commits: PastCommit[];
+}
+
+const CACHE_NAME = 'history-1';
+const KEPT_TIPS = 16;
+
+/** The past of a commit, itself included. */
+export async function readPast(store: Store, git: Git, tip: string): Promise<Past> {
+  const cache = new Cache(store.dir);
+  const key = historyKey(store, undefined);
+  const cached = cache.readJson<Scanned>(CACHE_NAME);
+  const scanned = cached?.key === key ? cached : { key, tips: [], commits: [] };
+  const known = new Map(scanned.commits.map((commit) => [commit.id, commit]));
+  if (known.has(tip) || scanned.tips.includes(tip)) return ancestry(known, [tip]);
+
+  const unseen = (await git.graph({ from: [tip], not: scanned.tips })).filter(({ id }) => !known.has(id));
+  const fresh: PastCommit[] = [];
+  for (const commit of await withEdits(store, git, unseen.reverse())) {
+    if (commit.edits.flat().length === 0 && !commit.parents.some((id) => known.has(id))) continue;
+    known.set(commit.id, commit);
+    fresh.push(commit);
+  }
+  if (fresh.length > 0) await (await import('./reverts.ts')).findReverts(store, git, known, fresh);
+
+  const parents = new Set(unseen.flatMap((commit) => commit.parents));
+  const tips = [tip, ...scanned.tips.filter((id) => !parents.has(id))].slice(0, KEPT_TIPS);
+  if (hasLog(store.dir)) cache.writeJson(CACHE_NAME, { key, tips, commits: [...ancestry(known, tips).values()] });
+  return ancestry(known, [tip]);
+}
+
+/** The part of a past that some commits reach, themselves included. */
+export function ancestry(past: Past, tips: readonly string[]): Past {
+  const reached = new Set(tips);
+  for (const id of reached) for (const parent of past.get(id)?.parents ?? []) reached.add(parent);
+  return new Map([...past].filter(([id]) => reached.has(id)));
+}

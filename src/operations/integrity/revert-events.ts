@@ -1,0 +1,142 @@
+// From the reverts in git's history to the lines and events that the log still lacks.
+import { historyKey, readHead } from '../../git/head.ts';
+import type { Revert } from '../../git/history/reverts.ts';
+import { revertsOf, supersederOf } from '../../recall/links.ts';
+import { liveAdditions } from '../../recall/standing.ts';
+import { draftEvent, type EventInput, type WriteRules } from '../../record/draft.ts';
+import { SelvedgeError } from '../../record/error.ts';
+import { derivedId } from '../../record/hash.ts';
+import type { Lines } from '../../record/lines.ts';
+import { eventWithId, withId } from '../../record/lookup.ts';
+import { type Event, type LogRecord, timeOf } from '../../record/record.ts';
+import type { Records } from '../../record/records.ts';
+import { ServedRecords } from '../../record/served.ts';
+import { toTimestamp } from '../../record/time.ts';
+import type { Store } from '../../store/locate.ts';
+import { readSettings } from '../../store/settings.ts';
+import type { Reading } from '../reading.ts';
+import { isHeld, soundRecord } from './held.ts';
+import { type CachedPending, PENDING_CACHE, type PendingReverts } from './history-reverts.ts';
+
+interface CachedReverts {
+  key: string;
+  /** Those behind HEAD that bear on the log, oldest first. */
+  reverts: Revert[];
+}
+
+const REVERTS_CACHE = 'reverts-1';
+/** Git keeps whole seconds. */
+const CLOCK_STEP_MS = 1000;
+
+export async function workOutPending(
+  store: Store,
+  { snapshot, warnings }: Pick<Reading, 'snapshot' | 'warnings'>,
+  scan: boolean,
+): Promise<PendingReverts | undefined> {
+  let known = snapshot.cache.readJson<CachedReverts>(REVERTS_CACHE);
+  try {
+    const commit = scan ? (await readHead(store)).commit : undefined;
+    const key = historyKey(store, commit);
+    if (scan && known?.key !== key) {
+      known = { key, reverts: commit ? await scanReverts(store, commit) : [] };
+      snapshot.cache.writeJson(REVERTS_CACHE, known);
+    }
+  } catch (error) {
+    if (!(error instanceof SelvedgeError)) throw error;
+    warnings.push(`Git's history was not read, so a git revert may be missed. ${error.message}`);
+    return undefined;
+  }
+  if (!known) return undefined;
+  const { key, reverts } = known;
+  const pending =
+    reverts.length > 0 ? pendingIn(snapshot, reverts, await readSettings(store)) : { lines: [], events: [] };
+  snapshot.cache.writeJson(PENDING_CACHE, { ...pending, key, mark: snapshot.mark() } satisfies CachedPending);
+  return pending;
+}
+
+async function scanReverts(store: Store, commit: string): Promise<Revert[]> {
+  const [{ requireGit }, { readPast }] = await Promise.all([
+    import('../../git/git.ts'),
+    import('../../git/history/past.ts'),
+  ]);
+  const past = await readPast(store, await requireGit(store), commit);
+  return [...past.values()].flatMap(({ revert }) =>
+    revert && revert.removed.length + revert.effects.length > 0 ? revert : [],
+  );
+}
+
+function pendingIn(log: Lines, reverts: readonly Revert[], rules: WriteRules): PendingReverts {
+  const restored = new Map<string, LogRecord>();
+  for (const { text } of reverts.flatMap(({ removed }) => removed)) {
+    const record = soundRecord(text);
+    if (record && !isHeld(log, record)) restored.set(text, record);
+  }
+  const events: Event[] = [];
+  const served = (): Records =>
+    new ServedRecords(
+      log,
+      [...restored.values(), ...events].map((record) => ({ record, stored: record })),
+    );
+  let records = served();
+  const older = new Set<string>();
+  for (const revert of reverts) {
+    const before = events.length;
+    const handled = new Set<string>();
+    for (const [id, depth] of revert.effects) {
+      const attempt = handled.has(id) ? undefined : eventWithId(records, id)?.record;
+      handled.add(id);
+      if (!attempt) continue;
+      const inputs =
+        depth % 2 === 1 ? closing(records, revert, attempt, depth) : reopening(records, revert, attempt, older);
+      for (const input of inputs) {
+        if (withId(records, input.id as string).length === 0) events.push(draftEvent(input, rules).event as Event);
+      }
+    }
+    older.add(revert.commit);
+    if (events.length > before) records = served();
+  }
+  return { lines: [...restored.keys()], events };
+}
+
+/** The revert of an attempt, unless the log already has as many as history calls for, or one that stands. */
+function closing(records: Records, revert: Revert, attempt: Event, depth: number): EventInput[] {
+  const earlier = revertsOf(records, attempt);
+  if (earlier.length > depth >> 1 || earlier.some(({ record }) => !supersederOf(records, record))) return [];
+  const undone = new Set(revert.effects.map(([id]) => id));
+  const saw = [...liveAdditions(records, attempt.entity_path)]
+    .filter(({ record }) => !undone.has(record.id) && isBefore(record, revert))
+    .map(({ record }) => record.id)
+    .sort();
+  // Branches that saw different things must not give one id two meanings.
+  const id = derivedId('git-revert', revert.commit, attempt.id, ...saw);
+  return [{ ...following(attempt, revert), change_type: 'revert', closes: [attempt.id], saw, id }];
+}
+
+/** Supersedes for the reverts of an attempt that stood when its code came back. `older` are the revert commits before. */
+function reopening(records: Records, revert: Revert, attempt: Event, older: ReadonlySet<string>): EventInput[] {
+  const closers = revertsOf(records, attempt).map(({ record }) => ({ record, lifter: supersederOf(records, record) }));
+  if (closers.some(({ lifter }) => lifter?.record.git_commit === revert.commit)) return [];
+  return closers
+    .filter(({ record, lifter }) => !lifter && (isBefore(record, revert) || older.has(record.git_commit ?? '')))
+    .map(({ record }) => ({
+      ...following(record, revert),
+      change_type: 'supersede',
+      supersedes: record.id,
+      id: derivedId('git-reapply', revert.commit, record.id),
+    }));
+}
+
+const isBefore = (event: Event, { time }: Revert): boolean => timeOf(event) < time + CLOCK_STEP_MS;
+
+/** The fields of an event that a commit adds to another's story. It never sorts before that one. */
+function following(event: Event, { commit, time, subject, reason }: Revert): Omit<EventInput, 'change_type'> {
+  return {
+    entity_path: event.entity_path,
+    entity_type: event.entity_type,
+    reasoning: reason || `The commit gives no reason: ${subject}`,
+    agent: 'git',
+    project: event.project,
+    git_commit: commit,
+    timestamp: toTimestamp(Math.max(time, timeOf(event) + 1)),
+  };
+}
