@@ -1,7 +1,7 @@
 // Evaluating conditions during a read, with the store's clock, settings and lockfiles.
 import { type Circumstances, type Condition, conditionOf, noCondition } from '../recall/conditions.ts';
 import { supersederOf } from '../recall/links.ts';
-import { type RecentData, RecentWords, type WordMatch } from '../recall/recent-words.ts';
+import { type RecentData, RecentWords } from '../recall/recent-words.ts';
 import { type LibraryState, libraryState, type Sighting } from '../recall/versions.ts';
 import { type Watch, watchOf } from '../recall/watches.ts';
 import type { Event } from '../record/record.ts';
@@ -31,7 +31,6 @@ export class Conditions {
   private readonly reading: Pick<Reading, 'records' | 'snapshot'>;
   private readonly options: ConditionOptions;
   private readonly libraries = new Map<string, LibraryState>();
-  private readonly matches = new Map<string, WordMatch | undefined>();
   private recent: RecentWords | undefined;
 
   constructor(store: Store, reading: Pick<Reading, 'records' | 'snapshot'>, options: ConditionOptions = {}) {
@@ -62,7 +61,7 @@ export class Conditions {
         remember(this.libraries, `${name} ${version}`, () =>
           libraryState(name, version, options.versions?.(name) ?? []),
         ),
-      match: (words) => remember(this.matches, words, () => this.recentWords().newestMatch(words.split(' '))),
+      match: (words) => this.recentWords().newestMatch(words),
     };
   }
 

@@ -1,7 +1,7 @@
 // "Which decisions should be looked at again?"
 import { validate } from '../generated/tools/stale_decisions.check.js';
 import type { StaleDecisionsInput } from '../generated/tools/stale_decisions.ts';
-import type { Condition } from '../recall/conditions.ts';
+import { type Condition, conditionOf } from '../recall/conditions.ts';
 import { Lineage } from '../recall/lineage.ts';
 import {
   foremost,
@@ -71,9 +71,11 @@ export async function needingReview(
   const flagged = reviewQueue(records, watches, circumstances);
   const queue = only ? flagged.filter((queued) => only(entryOf(queued).record)) : flagged;
   const rows: StaleRow[] = [];
-  for (const queued of foremost(queue, limit)) {
+  for (const queued of limit > 0 ? foremost(queue, limit) : []) {
     const entry = entryOf(queued);
-    rows.push(toStaleRow(entry, queued, await conditions.of(entry.record)));
+    const { watch } = queued;
+    const condition = watch ? conditionOf(entry.record, watch, circumstances) : await conditions.of(entry.record);
+    rows.push(toStaleRow(entry, queued, condition));
   }
   return { rows, summary: summarize(queue, circumstances.now) };
 }

@@ -82,7 +82,7 @@ export function conditionOf(event: Event, kept: Watch, circumstances: Circumstan
   const detail = status && expiresDetail(event, watch, circumstances);
   const match = laterMatch(watch, circumstances);
   const terms = conditionTerms(match ? (event.stale_when ?? '') : '');
-  const matched = (match?.words ?? []).map((word) => terms.get(word) ?? word).sort();
+  const matched = (match?.shared() ?? []).map((word) => terms.get(word) ?? word).sort();
   const due = isDue(watch, circumstances) ? watch.due : undefined;
 
   const fired: [signal: string, reason: string][] = [];

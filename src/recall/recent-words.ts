@@ -3,7 +3,7 @@ import { EVENTS, textKey } from '../record/keys.ts';
 import { findEvents } from '../record/lookup.ts';
 import { compareRecords, type Event, isEvent, type LogRecord, timeOf } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
-import { filter, remember, take } from '../record/sequence.ts';
+import { filter, take } from '../record/sequence.ts';
 import { commonnessOf, termsOf, wordsOf } from './words.ts';
 
 const RECENT_EVENTS = 500;
@@ -26,7 +26,8 @@ export interface RecentData {
 export interface WordMatch {
   id: string;
   time: number;
-  words: string[];
+  /** The words that it has. */
+  shared(): string[];
 }
 
 /** The terms of a `stale_when` that can match: each comparable word, and how it was written. */
@@ -62,20 +63,25 @@ export class RecentWords {
     return true;
   }
 
-  /** The newest event that has two or more of the words. */
-  newestMatch(words: readonly string[]): WordMatch | undefined {
+  /** The newest event that has two or more of the words, which have spaces between them. */
+  newestMatch(words: string): WordMatch | undefined {
     const { ids, times } = this.data;
-    const lists = words.map((word) => remember(this.lists, word, () => this.eventsWith(word)));
+    const lists = words.split(' ').map(this.listOf);
     let newest = -1;
-    const earlier: number[][] = [];
-    for (const list of lists) {
-      for (const other of earlier) newest = Math.max(newest, highestInBoth(list, other));
-      earlier.push(list);
+    for (let first = 0; first < lists.length; first++) {
+      for (let second = 0; second < first; second++)
+        newest = highestInBoth(lists[first] as number[], lists[second] as number[], newest);
     }
     if (newest < Math.max(0, ids.length - RECENT_EVENTS)) return undefined;
-    const shared = words.filter((_, at) => lists[at]?.includes(newest));
-    return { id: ids[newest] as string, time: times[newest] as number, words: shared };
+    const shared = (): string[] => words.split(' ').filter((word) => this.listOf(word).includes(newest));
+    return { id: ids[newest] as string, time: times[newest] as number, shared };
   }
+
+  private readonly listOf = (word: string): number[] => {
+    const list = this.lists.get(word) ?? this.eventsWith(word);
+    this.lists.set(word, list);
+    return list;
+  };
 
   private eventsWith(word: string): number[] {
     const bucket = this.data.buckets[textKey(word) % BUCKETS] as string;
@@ -101,13 +107,15 @@ export class RecentWords {
   }
 }
 
-/** Of two falling lists; -1 if they share no number. */
-function highestInBoth(a: readonly number[], b: readonly number[]): number {
+/** The highest number in two falling lists, or `least` if that is higher. */
+function highestInBoth(a: readonly number[], b: readonly number[], least: number): number {
   for (let inA = 0, inB = 0; inA < a.length && inB < b.length; ) {
-    const difference = (a[inA] as number) - (b[inB] as number);
-    if (difference === 0) return a[inA] as number;
-    if (difference > 0) inA++;
+    const ofA = a[inA] as number;
+    const ofB = b[inB] as number;
+    if (ofA <= least || ofB <= least) break;
+    if (ofA === ofB) return ofA;
+    if (ofA > ofB) inA++;
     else inB++;
   }
-  return -1;
+  return least;
 }

@@ -15,6 +15,8 @@ export interface Queued {
   since?: number;
   /** The additions that defy it. */
   defiedBy?: string[];
+  /** Unless it is here only for being contested. */
+  watch?: Watch;
 }
 
 export interface StaleSummary {
@@ -40,31 +42,33 @@ const RANKS: Record<StaleFlag, number> = {
   manual_review: 3,
 };
 
-const isOverdue = ({ flag }: Queued): boolean => flag === 'expired' || flag === 'revisit_due';
+const isOverdue = ({ flag }: { flag: StaleFlag }): boolean => flag === 'expired' || flag === 'revisit_due';
 
-/** In no order. */
+/** In no order. This runs over thousands before the engine has warmed up, so its loops are kept plain. */
 export function reviewQueue(records: Records, watches: readonly Watch[], circumstances: Circumstances): Queued[] {
-  const queue = new Map<string, Queued>();
-  for (const watch of watches) {
+  const entities = standingEntities(records);
+  const contested = new Map<string, Queued>();
+  for (const { verdicts, defied: id = '', defiedBy } of entities.filter((entity) => entity.defied)) {
+    const time = verdicts.find((verdict) => verdict[0] === id)?.[1] ?? 0;
+    contested.set(id, { id, time, isVerdict: true, flag: 'contested', defiedBy });
+  }
+  const queue: Queued[] = [];
+  const consider = (watch: Watch): void => {
     const trigger = triggerOf(watch, circumstances);
-    if (!trigger) continue;
+    if (!trigger) return;
     const { id, time } = watch;
-    queue.set(id, { id, time, isVerdict: watch.verdict === 1, flag: trigger.flag, since: trigger.since });
+    const defiedBy = contested.get(id)?.defiedBy;
+    if (defiedBy && !isOverdue(trigger)) return;
+    if (defiedBy) contested.delete(id);
+    queue.push({ id, time, isVerdict: watch.verdict === 1, flag: trigger.flag, since: trigger.since, defiedBy, watch });
+  };
+  watches.forEach(consider);
+  if (circumstances.staleDays > 0) {
+    const watched = new Set(watches.map(({ id }) => id));
+    for (const [id, time] of new Map(entities.flatMap(({ verdicts }) => verdicts)))
+      if (!watched.has(id)) consider({ id, time, verdict: 1, due: dueByAge(time, circumstances) });
   }
-  const watched = circumstances.staleDays > 0 ? new Set(watches.map(({ id }) => id)) : undefined;
-  for (const { verdicts, defied, defiedBy } of standingEntities(records)) {
-    if (!watched && !defied) continue;
-    for (const [id, time] of verdicts) {
-      const due = watched?.has(id) ? undefined : dueByAge(time, circumstances);
-      if (due !== undefined && due <= circumstances.now)
-        queue.set(id, { id, time, isVerdict: true, flag: 'revisit_due', since: due });
-      if (id !== defied) continue;
-      const queued = queue.get(id);
-      const flagged = queued && isOverdue(queued) ? queued : { id, time, isVerdict: true, flag: 'contested' as const };
-      queue.set(id, { ...flagged, defiedBy });
-    }
-  }
-  return [...queue.values()];
+  return queue.concat([...contested.values()]);
 }
 
 /** The first few: by rank, the longest overdue first, and otherwise the oldest first. */
@@ -74,25 +78,33 @@ export function foremost(queue: readonly Queued[], limit: number): Queued[] {
     RANKS[a.flag] - RANKS[b.flag] || waitingSince(a) - waitingSince(b) || compareText(a.id, b.id);
   // Sorting thousands to show twenty would be most of the cost of a read.
   const kept: Queued[] = [];
-  for (const queued of queue) {
+  queue.forEach((queued) => {
     const last = kept[limit - 1];
-    if (last && compare(queued, last) > 0) continue;
+    if (last && compare(queued, last) > 0) return;
     kept.splice(kept.findLastIndex((other) => compare(other, queued) < 0) + 1, 0, queued);
     if (kept.length > limit) kept.pop();
-  }
+  });
   return kept;
 }
 
 export function summarize(queue: readonly Queued[], now: number): StaleSummary {
   const counts = { expired: 0, revisit_due: 0, contested: 0, review_suggested: 0, manual_review: 0 };
-  for (const { flag } of queue) counts[flag]++;
-  const overdue = queue.filter((queued) => queued.isVerdict && isOverdue(queued));
-  const times = new Float64Array(overdue.map(({ since }) => since).filter((since) => since !== undefined)).sort();
+  const dates: number[] = [];
+  let contested = 0;
+  let overdue = 0;
+  queue.forEach((queued) => {
+    counts[queued.flag]++;
+    if (queued.defiedBy) contested++;
+    if (!queued.isVerdict || !isOverdue(queued)) return;
+    overdue++;
+    if (queued.since !== undefined) dates.push(queued.since);
+  });
+  const times = new Float64Array(dates).sort();
   return {
     total: queue.length,
     by_flag: counts,
-    contested: queue.filter(({ defiedBy }) => defiedBy).length,
-    overdue_verdicts: overdue.length,
+    contested,
+    overdue_verdicts: overdue,
     longest_overdue_days: daysSince(times[0], now),
     median_overdue_days: daysSince(times[times.length >> 1], now),
   };
