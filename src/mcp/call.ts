@@ -10,6 +10,9 @@ import type { Store } from '../store/locate.ts';
 import { briefRow } from './brief.ts';
 import type { Tool } from './tool.ts';
 
+/** A shorter name is near to anything. */
+const MIN_SLIP_LENGTH = 4;
+
 type Arguments = Record<string, unknown>;
 
 /** An argument that the schema refuses is a tool error. Any other expected failure is a result with `error`. */
@@ -47,7 +50,7 @@ function inputFor({ schema, writes }: Tool, given: Arguments, client: string): A
 function misspellings({ schema }: Tool, given: Arguments): string[] {
   const known = Object.keys(schema.properties);
   return Object.keys(given).flatMap((name) => {
-    const hint = known.includes(name) ? '' : didYouMean(name, known);
+    const hint = known.includes(name) || name.length < MIN_SLIP_LENGTH ? '' : didYouMean(name, known);
     return hint ? `Ignored the argument ${name.slice(0, 40)}.${hint}` : [];
   });
 }

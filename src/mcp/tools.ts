@@ -2,10 +2,12 @@
 import type { Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js';
 import blame from '../../schema/tools/blame.json' with { type: 'json' };
 import changeset from '../../schema/tools/changeset.json' with { type: 'json' };
+import checkpoint from '../../schema/tools/checkpoint.json' with { type: 'json' };
 import diff from '../../schema/tools/diff.json' with { type: 'json' };
 import history from '../../schema/tools/history.json' with { type: 'json' };
 import logChange from '../../schema/tools/log_change.json' with { type: 'json' };
 import priorAttempts from '../../schema/tools/prior_attempts.json' with { type: 'json' };
+import resume from '../../schema/tools/resume.json' with { type: 'json' };
 import search from '../../schema/tools/search.json' with { type: 'json' };
 import staleDecisions from '../../schema/tools/stale_decisions.json' with { type: 'json' };
 import { blameFailure, listFailure, logFailure } from '../operations/results.ts';
@@ -70,6 +72,19 @@ export const TOOLS: readonly Tool[] = [
     schema: staleDecisions,
     load: async () => (await import('../operations/stale.ts')).staleDecisions,
     failure: listFailure,
+  },
+  {
+    name: 'checkpoint',
+    title: 'Record where a task stands',
+    schema: checkpoint,
+    writes: true,
+    load: async () => (await import('./claim-tools.ts')).checkpointTool,
+  },
+  {
+    name: 'resume',
+    title: 'Pick a task up again',
+    schema: resume,
+    load: async () => (await import('./claim-tools.ts')).resumeTool,
   },
 ];
 

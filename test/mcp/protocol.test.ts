@@ -26,6 +26,13 @@ test('the tool list is small, and says which tools write', async (t) => {
   const { tools } = await client.listTools();
   const shown = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
   assert.ok(JSON.stringify(shown).length <= 9000, `${JSON.stringify(shown).length} characters`);
+  assert.equal(
+    tools
+      .map(({ name }) => name)
+      .sort()
+      .join(' '),
+    'blame changeset checkpoint diff history log_change prior_attempts resume search stale_decisions',
+  );
   for (const { name, annotations, inputSchema } of tools) {
     const reads = !['log_change', 'checkpoint'].includes(name);
     const expected = { readOnlyHint: reads, idempotentHint: reads, destructiveHint: false, openWorldHint: false };
