@@ -9,6 +9,8 @@ export interface FilePatch {
   deleted: boolean;
   /** The lines of each hunk, every one led by "+", "-" or a space. */
   hunks: string[][];
+  /** The "@@" line of each hunk. */
+  headers?: string[];
 }
 
 const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
@@ -24,16 +26,17 @@ export function parsePatch(text: string): FilePatch[] {
   /** How many more lines the hunk's header promises, both sides added up. Within them, "--- x" is a removed line. */
   let promised = 0;
   const startFile = (path: string): FilePatch => {
-    file = { path, created: false, deleted: false, hunks: [] };
+    file = { path, created: false, deleted: false, hunks: [], headers: [] };
     files.push(file);
     hunk = undefined;
     promised = 0;
     return file;
   };
-  const startHunk = (): string[] => {
-    const { hunks } = file ?? startFile('');
+  const startHunk = (header = '@@'): string[] => {
+    const { hunks, headers } = file ?? startFile('');
     hunk = [];
     hunks.push(hunk);
+    headers?.push(header);
     isGitHeader = false;
     return hunk;
   };
@@ -58,7 +61,7 @@ export function parsePatch(text: string): FilePatch[] {
       (hunk ?? (file ? undefined : startHunk()))?.push(line || ' ');
     } else if (line.startsWith('@@')) {
       const counts = HUNK_HEADER.exec(line);
-      startHunk();
+      startHunk(line);
       promised = counts ? Number(counts[1] ?? 1) + Number(counts[2] ?? 1) : 0;
     } else if (line.startsWith('diff --git ')) {
       startFile(samePathTwice(line.slice(11)));
@@ -72,9 +75,9 @@ export function parsePatch(text: string): FilePatch[] {
 export const signedLines = ({ hunks }: Pick<FilePatch, 'hunks'>, sign: '+' | '-'): string[] =>
   hunks.flatMap((hunk) => hunk.filter((line) => line.startsWith(sign)).map((line) => line.slice(1)));
 
-/** The hunks as text that parsePatch reads back. Line numbers are left out: they are soon wrong. */
-export const formatHunks = ({ hunks }: Pick<FilePatch, 'hunks'>): string =>
-  hunks.map((hunk) => `@@\n${hunk.join('\n')}`).join('\n');
+/** The hunks as text that parsePatch reads back. */
+export const formatHunks = ({ hunks, headers }: FilePatch): string =>
+  hunks.map((hunk, at) => `${headers?.[at] ?? '@@'}\n${hunk.join('\n')}`).join('\n');
 
 function readGitHeader(file: FilePatch, line: string): void {
   if (line.startsWith('new file mode')) file.created = true;

@@ -17,10 +17,11 @@ const HASH = String.raw`\b[0-9a-f]{7,64}\b`;
 const HASHES = String.raw`${HASH}(?:(?:,|,?\s+and)?\s+(?:commit\s+)?${HASH})*`;
 /** A merge's sentence goes on to name its mainline parent, which is not undone. */
 const SENTENCE = new RegExp(
-  `^[ *-]{0,4}(?:This (?:commit |also |partially ){0,2})?reverts (?:commits? )?(${HASHES})` +
-    String.raw`(?:, reversing\s+changes made to ${HASH})?(?: \(.*, \d{4}-\d\d-\d\d\))?[.,]?`,
+  `^[ *-]{0,4}(?:(?:This (?:commit |also |partially ){0,2})?reverts|Also reverts?) (?:commits? )?(${HASHES})` +
+    String.raw`(?:, reversing\s+changes made to ${HASH})?(?: \(.*, \d{4}-\d\d-\d\d\))?(\.| *$)?`,
   'gim',
 );
+const LEADING_HASHES = new RegExp(`^(?:commits? |of |changes (?:from|in) )?${HASHES}`, 'i');
 const LIST = new RegExp(
   String.raw`^This (?:commit )?reverts (?:the following |these )?commits:\s*\n((?:[ \t*-]*${HASH}.*\n?)+)`,
   'gim',
@@ -49,15 +50,16 @@ export function readRevert(message: string): RevertMessage | undefined {
   if (named.length === 0 && !hostNumber && (object === undefined || FEATURE.test(object))) return undefined;
 
   const ownWords = quoted === undefined ? withoutPullRequest(object ?? '') : '';
-  // "Revert to 1a2b3c4" names what is kept.
-  const commits = [...new Set([...named, ...(/^(?:back )?to\b/i.test(ownWords) ? [] : hashesIn(ownWords))])];
+  // In "revert 1a2b3c4, replaced by 5d6e7f8" and "revert to 5d6e7f8", the other commit is kept.
+  const commits = [...new Set([...named, ...hashesIn(LEADING_HASHES.exec(ownWords)?.[0] ?? '')])];
   const number = hostNumber ?? (quoted ? /\(#(\d+)\)$/ : /(?:^|\s)#(\d+)\b/).exec(quoted ?? ownWords)?.[1];
   const remark = quoted
     ? withoutPullRequest(object?.slice(quoted.length + 2) ?? '').replace(/^[\s,:.-]+/, '')
     : subject;
   const rest = body
     .replace(LIST, '')
-    .replace(SENTENCE, '')
+    // A sentence that goes on is the start of the reason.
+    .replace(SENTENCE, (sentence, _, end) => (end === undefined ? sentence : ''))
     .replace(HOST_SENTENCE, '')
     .replace(/^[ *-]{0,4}Revert ".*$/gm, '');
   return {
@@ -65,7 +67,7 @@ export function readRevert(message: string): RevertMessage | undefined {
     subjects: quoted ? [quoted] : ownWords ? [ownWords] : [],
     ...(number && { pullRequest: Number(number) }),
     partial: Boolean(partly) || /\b(?:part|partial|partially) revert/i.test(body),
-    reason: tidy(`${remark}\n\n${rest.replace(/^[ \t]+(?=[a-z])/gm, '')}`),
+    reason: tidy(`${remark}\n\n${rest.trim()}`),
   };
 }
 

@@ -22,7 +22,8 @@ export function changesetOf({ attempt, revert }: Story): string {
 
 /** `schema` is what the attempt did to tables and columns in this file. */
 export function eventsOf(part: Part, schema: readonly SchemaItem[]): Incoming[] {
-  const { story, path, patch, reopenedBy } = part;
+  const { story, path, patch } = part;
+  const reopening = reopeningOf(part);
   const { attempt, revert } = story;
   // A deletion is told as a change: it was undone, and must not read as the end of the entity.
   const subjects: Subject[] = [
@@ -45,15 +46,25 @@ export function eventsOf(part: Part, schema: readonly SchemaItem[]): Incoming[] 
     return [
       attempt && event(attempt, attempt.authorTime, 'attempt', { change_type, diff, reasoning: wordsOf(attempt) }),
       event(revert.commit, revertTime, 'revert', { change_type: 'revert', reasoning: reasonOf(story), ...closing }),
-      reopenedBy &&
-        event(reopenedBy, timeAfter(reopenedBy, revertTime), `supersede ${reopenedBy.id}`, {
+      reopening &&
+        event(reopening.commit, timeAfter(reopening.commit, revertTime), `supersede ${reopening.commit.id}`, {
           change_type: 'supersede',
-          reasoning: `Brought back by ${placeOf(reopenedBy)}: ${wordsOf(reopenedBy)}`,
+          reasoning: reopening.reasoning,
           supersedes: idOf('revert'),
         }),
     ].filter((item) => item !== undefined);
   });
   return [...told, ...part.renames.flatMap(renameEvents)];
+}
+
+function reopeningOf({
+  story,
+  reopenedBy: commit,
+  isShipped,
+}: Part): { commit: Commit; reasoning: string } | undefined {
+  if (commit) return { commit, reasoning: `Brought back by ${placeOf(commit)}: ${wordsOf(commit)}` };
+  const reasoning = 'The reverted lines are in the project again, through a merge or several commits.';
+  return isShipped ? { commit: story.closest?.commit ?? story.revert.commit, reasoning } : undefined;
 }
 
 function schemaSubject({ entity, action, text }: SchemaItem): Subject {
@@ -100,6 +111,7 @@ function wordsOf({ message }: Commit): string {
 /** With no attempt beside it, a revert must also say what it undid. */
 function reasonOf({ attempt, revert: { commit, message } }: Story): string {
   const { subject } = splitMessage(commit.message);
+  if (message.reason === subject) return `${subject}\n\nThe revert commit gives no reason beyond its subject.`;
   const reason = message.reason || 'The revert commit gives no reason.';
   return attempt || reason.startsWith(subject) ? reason : `${subject}\n\n${reason}`;
 }

@@ -1,11 +1,6 @@
 // Filling the log from the reverts in git's history. See docs/import-from-git.md.
-import { join } from 'node:path';
-import { commitPatches } from '../../git/commit-patches.ts';
 import { type Commit, type Git, requireGit } from '../../git/git.ts';
 import { isShallow } from '../../git/head.ts';
-import type { FilePatch } from '../../git/patch.ts';
-import { readRevert } from '../../git/revert-message.ts';
-import { gitPath } from '../../git/store-at.ts';
 import { type Answer, read } from '../../operations/reading.ts';
 import { editFromTexts } from '../../recall/edits/edit.ts';
 import { type SchemaItem, schemaChanges } from '../../recall/edits/models.ts';
@@ -15,15 +10,15 @@ import type { Store } from '../../store/locate.ts';
 import { type Imported, type ImportItem, type ImportOptions, importItems } from '../importing.ts';
 import { Ancestry } from './ancestry.ts';
 import { eventsOf } from './events.ts';
+import { findStories, inWorktree } from './find.ts';
 import { Logged } from './logged.ts';
-import { type Part, placeOf, type Revert, StoryFinder } from './stories.ts';
+import { type Part, placeOf } from './stories.ts';
 
 export interface GitImportOptions extends ImportOptions {
   /** Only reverts from this date or span on, or after this revision. */
   since?: string;
 }
 
-const CONTEXT_LINES = 2;
 /** A reverted upgrade of a vendored library would otherwise be most of the log. */
 const MAX_FILES = 200;
 /** SQL in other files is mostly a test's, and no part of the schema. */
@@ -40,11 +35,11 @@ export async function importFromGit(store: Store, options: GitImportOptions = {}
   const head = await git.resolve('HEAD');
   const ancestry = new Ancestry(head ? (await git.commits({ from: [head] })).reverse() : []);
   const isRecent = await recency(store, git, ancestry, options.since);
-  const { finder, patches } = await findStories(store, ancestry);
+  const { stories, omissions, patches } = await findStories(store, git, ancestry);
   const { result: logged } = await read(store, 'known', ({ records }) => new Logged(records, patches));
 
-  const items: ImportItem[] = [...finder.omissions];
-  for (const story of finder.stories) {
+  const items: ImportItem[] = [...omissions];
+  for (const story of stories) {
     const { commit } = story.revert;
     const place = placeOf(commit);
     if (logged.holdsOtherwise(story)) items.push({ place, skipped: 'the log already tells of this revert' });
@@ -58,32 +53,6 @@ export async function importFromGit(store: Store, options: GitImportOptions = {}
   }
   const { result, warnings } = await importItems(store, withoutRepeats(items), options);
   return { result, warnings: isShallow(store) ? [SHALLOW, ...warnings] : warnings };
-}
-
-async function findStories(store: Store, ancestry: Ancestry) {
-  // git shows a commit at the edge of a shallow clone as creating every file.
-  const hasPatch = ({ parents }: Commit): boolean => parents.length > 0 || !isShallow(store);
-  const reverts = new Map<Commit, Revert>();
-  for (const commit of ancestry.commits) {
-    // A merge only repeats what the commits that it brings in say.
-    const message = commit.parents.length === 1 ? readRevert(commit.message) : undefined;
-    if (message) reverts.set(commit, { commit, message, undone: ancestry.undoneBy(commit, message).filter(hasPatch) });
-  }
-  const named = new Set([...reverts.values()].flatMap(({ commit, undone }) => [commit, ...undone]));
-  const patches = new Map<string, FilePatch[]>();
-  const ids = (commits: Iterable<Commit>): string[] => [...commits].map(({ id }) => id);
-  for await (const [id, files] of commitPatches(store, ids(named), CONTEXT_LINES)) patches.set(id, files);
-
-  const finder = new StoryFinder(ancestry, ({ id }) => patches.get(id) ?? []);
-  const start = ancestry.commits.findIndex((commit) => named.has(commit));
-  const later = start < 0 ? [] : ancestry.commits.slice(start).filter(({ parents }) => parents.length === 1);
-  let done = 0;
-  for await (const [id, files] of commitPatches(store, ids(later), 0)) {
-    const commit = ancestry.commits[ancestry.positionOf(id)] as Commit;
-    finder.visit(commit, files, reverts.get(commit));
-    if (++done % 100 === 0) store.onProgress('Reading history', done, later.length);
-  }
-  return { finder, patches };
 }
 
 async function recency(
@@ -114,7 +83,7 @@ async function schemaOf(store: Store, git: Git, { story: { attempt, revert }, pa
   if (!SCHEMA_FILE.test(patch.path)) return [];
   const { id, parents } = attempt ?? revert.commit;
   const textAt = async (commit: string | undefined, path: string): Promise<string | undefined> =>
-    commit && (await git.readFile(commit, gitPath(store, join(store.root, path))))?.toString();
+    commit && (await git.readFile(commit, inWorktree(store, path)))?.toString();
   const [before, after] = [await textAt(parents[0], patch.movedFrom ?? patch.path), await textAt(id, patch.path)];
   return schemaChanges(attempt ? editFromTexts(patch.path, before, after) : editFromTexts(patch.path, after, before));
 }

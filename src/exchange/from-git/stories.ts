@@ -2,7 +2,7 @@
 import type { Commit } from '../../git/git.ts';
 import { type FilePatch, signedLines } from '../../git/patch.ts';
 import type { RevertMessage } from '../../git/revert-message.ts';
-import { changedLines, isReturn, without } from '../../recall/edits/returning.ts';
+import { changedLines, isReturn, isSlight, without } from '../../recall/edits/lines.ts';
 import { remember } from '../../record/sequence.ts';
 import { STORE_NAME } from '../../store/locate.ts';
 import type { Omission } from '../importing.ts';
@@ -12,6 +12,8 @@ export interface Revert {
   commit: Commit;
   message: RevertMessage;
   undone: Commit[];
+  /** The distinctive lines that each of its files still held afterwards. They cannot come back. */
+  remaining: Map<string, Set<string>>;
 }
 
 export interface Story {
@@ -19,6 +21,8 @@ export interface Story {
   /** Undefined when history does not show which commit was undone. */
   attempt?: Commit;
   parts: Part[];
+  /** The later commit that added most of its lines, however few. */
+  closest?: { commit: Commit; lines: number };
 }
 
 /** A story's share of one file. */
@@ -31,6 +35,8 @@ export interface Part {
   /** The distinctive lines that the revert took out. */
   lines: string[];
   reopenedBy?: Commit;
+  /** The last commit holds its lines, although no one commit brought them back. */
+  isShipped?: boolean;
   /** The file's renames since the revert. */
   renames: Rename[];
 }
@@ -84,7 +90,6 @@ export class StoryFinder {
     remember(this.parts, path, () => []).push(part);
   }
 
-  /** A story is re-opened whole when half of all its lines are back, and else only for the files where they are. */
   private findReturns(commit: Commit, files: readonly FilePatch[]): void {
     const returned = new Map<Story, Map<Part, string[]>>();
     for (const { path, hunks } of files) {
@@ -95,15 +100,13 @@ export class StoryFinder {
         if (back.length > 0) remember(returned, part.story, () => new Map()).set(part, back);
       }
     }
-    for (const [{ parts, revert }, backByPart] of returned) {
-      const isWhole = isReturn(
-        [...backByPart.values()].flat(),
-        parts.flatMap(({ lines }) => lines),
-      );
-      const reopened = isWhole ? parts : parts.filter((part) => isReturn(backByPart.get(part) ?? [], part.lines));
-      // A copy of the attempt on a branch that had not seen the revert decides nothing about it.
-      if (reopened.length === 0 || !this.ancestry.isAncestor(revert.commit, commit)) continue;
-      for (const part of reopened) part.reopenedBy ??= commit;
+    for (const [story, backByPart] of returned) {
+      const lines = [...backByPart.values()].flat().length;
+      if (lines > (story.closest?.lines ?? 0)) story.closest = { commit, lines };
+      const parts = partsBack(story, (part) => backByPart.get(part) ?? []);
+      // A copy of the attempt on a branch that had not seen the revert decides nothing until the two are merged.
+      if (parts.length === 0 || !this.ancestry.isAncestor(story.revert.commit, commit)) continue;
+      for (const part of parts) part.reopenedBy ??= commit;
     }
   }
 
@@ -157,8 +160,8 @@ export class StoryFinder {
     for (const [{ path, hunks }, patch] of pairs) {
       const removed = changedLines(path, hunks, '-');
       const tried = story.attempt ? changedLines(path, patch.hunks, '+') : removed;
-      const kept = new Set(without(tried, new Set(removed)));
-      const part = { story, path, patch, lines: without(tried, kept), renames: [] };
+      const gone = new Set(without(removed, story.revert.remaining.get(path) ?? new Set()));
+      const part = { story, path, patch, lines: tried.filter((line) => gone.has(line)), renames: [] };
       story.parts.push(part);
       this.watch(part, path);
     }
@@ -167,6 +170,15 @@ export class StoryFinder {
     remember(this.byRevert, story.revert.commit, () => []).push(story);
     return true;
   }
+}
+
+/** A story is back whole when enough of all its lines are, and else only in the files where enough are. */
+export function partsBack({ parts }: Story, backIn: (part: Part) => string[]): Part[] {
+  const isBack = (some: Part[]): boolean => {
+    const [back, lines] = [some.flatMap(backIn), some.flatMap((part) => part.lines)];
+    return isReturn(back, lines) && !isSlight(back, lines, parts.length);
+  };
+  return isBack(parts) ? parts : parts.filter((part) => isBack([part]));
 }
 
 /** A revert may also touch a file for its own ends. */

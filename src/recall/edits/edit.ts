@@ -11,7 +11,7 @@ export interface Edit {
   deleted?: boolean;
   /** The file's old path, when the edit renames it. */
   movedFrom?: string;
-  /** The file's present text, read on demand. Where it cannot be read: as much of it as the edit shows. */
+  /** The file's present text, read on demand, with plain newlines. Where it cannot be read: as much of it as the edit shows. */
   before(): string;
   /** The same text with the edit made. */
   after(): string;
@@ -52,8 +52,8 @@ export function editFromTexts(path: string, before: string | undefined, after: s
     ...compareLines(linesOf(before ?? ''), linesOf(after ?? '')),
     created: before === undefined && after !== undefined,
     deleted: after === undefined,
-    before: () => before ?? '',
-    after: () => after ?? '',
+    before: once(() => withNewlines(before ?? '')),
+    after: once(() => withNewlines(after ?? '')),
   };
 }
 

@@ -3,7 +3,7 @@ import { fileOf } from '../../record/entity.ts';
 import { type Key, textKey } from '../../record/keys.ts';
 import { type Event, isDeletion, isEvent, isVerdict } from '../../record/record.ts';
 import type { KeyFamily } from '../../record/records.ts';
-import { linesOfDiff, MIN_LINES_ELSEWHERE } from './returning.ts';
+import { linesOfDiff, MIN_LINES_ELSEWHERE } from './lines.ts';
 
 /** Of each diff, only the lines with the lowest keys are filed. A return of half of them all but surely holds one. */
 const FILED_LINES = 8;

@@ -2,16 +2,16 @@
 import { ancestorLengths } from '../../record/entity.ts';
 import { onKey, textKey } from '../../record/keys.ts';
 import { type EventEntry, findEvents, isEventEntry } from '../../record/lookup.ts';
-import { type Event, isAddition, isDeletion, isVerdict } from '../../record/record.ts';
+import { type Event, isAddition, isDeletion } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { remember } from '../../record/sequence.ts';
 import { Lineage } from '../lineage.ts';
-import { attemptsClosedBy, isStanding, revertsOf } from '../links.ts';
+import { attemptsClosedBy, isStanding } from '../links.ts';
 import { codeOf, isDocument } from './code.ts';
 import { type Change, type Edit, linesOf, surplus } from './edit.ts';
 import { type EntityChange, entitiesOf } from './entities.ts';
-import { foldedName, GATE_KEYS, linesOfEvent, lowestKeys } from './keys.ts';
-import { distinctiveLines, isPatch, isReturn, MIN_LINES_ELSEWHERE, without } from './returning.ts';
+import { foldedName, GATE_KEYS } from './keys.ts';
+import { isPatch, MIN_LINES_ELSEWHERE } from './lines.ts';
+import { type Finding, Returns } from './returns.ts';
 
 export interface Hit {
   verdict: EventEntry;
@@ -28,13 +28,6 @@ export interface MatchOptions {
   watchGlobs?: readonly string[];
 }
 
-type Finding = Pick<Hit, 'denies' | 'why'> | undefined;
-
-/** How many of an edit's lines are looked up, to find code that was reverted in another file. */
-const LOOKED_UP_LINES = 24;
-/** A line that more diffs than this hold is boilerplate. */
-const MAX_DIFFS_PER_LINE = 16;
-
 const deny = (why: string): Finding => ({ denies: true, why });
 const mention = (why: string): Finding => ({ denies: false, why });
 
@@ -50,14 +43,12 @@ export async function matchEdits(records: Records, change: Change, options: Matc
 class Matcher {
   readonly hits = new Map<string, Hit>();
   private readonly records: Records;
-  private readonly change: Change;
+  private readonly returns: Returns;
   private readonly watchGlobs: readonly string[];
-  private readonly linesByEdit = new Map<Edit, { before: Set<string>; after: Set<string> }>();
-  private movedLines: Set<string> | undefined;
 
   constructor(records: Records, change: Change, watchGlobs: readonly string[]) {
     this.records = records;
-    this.change = change;
+    this.returns = new Returns(records, change);
     this.watchGlobs = watchGlobs;
   }
 
@@ -75,9 +66,10 @@ class Matcher {
       if (this.attempts(entry.record).some(isDeletion)) continue;
       const kind = name.includes('/') ? '' : isColumn ? 'the column ' : 'the table ';
       const why = `${edit ? action : 'installs'} ${kind}${entity}`;
-      const finding =
-        judged === name && (action === 'adds' || isColumn) ? deny(why) : edit && this.returning(entry.record, edit);
-      this.note(entry, edit?.path ?? '', finding ?? mention(why));
+      // Of a package's other versions, only the one that was tried is ruled out.
+      const isTried = edit !== undefined && this.returns.linesAddedAgain(entry.record, edit).length > 0;
+      const denies = judged === name && (action === 'adds' || isColumn || isTried);
+      this.note(entry, edit?.path ?? '', { denies, why });
     }
   }
 
@@ -108,30 +100,21 @@ class Matcher {
 
   /** Code that was reverted in one file and is now put in another. */
   matchElsewhere(edit: Edit): void {
-    if (edit.added.length < MIN_LINES_ELSEWHERE || isDocument(edit.path)) return;
-    const keys = lowestKeys([...distinctiveLines(edit.path, edit.added.join('\n'))], LOOKED_UP_LINES).filter((key) => {
-      const count = this.records.estimate(key, GATE_KEYS);
-      return count > 0 && count <= MAX_DIFFS_PER_LINE;
-    });
-    for (const entry of keys.length > 0 ? this.records.find(keys, GATE_KEYS) : []) {
-      if (!isEventEntry(entry)) continue;
-      for (const verdict of isVerdict(entry.record) ? [entry] : revertsOf(this.records, entry.record)) {
-        if (!isStanding(this.records, verdict.record)) continue;
-        this.note(verdict, edit.path, this.returning(verdict.record, edit, MIN_LINES_ELSEWHERE));
-      }
+    for (const verdict of this.returns.suspects(edit)) {
+      this.note(verdict, edit.path, this.returns.judge(verdict.record, edit, MIN_LINES_ELSEWHERE));
     }
   }
 
   private async judgeFile(verdict: Event, edit: Edit, isCreated: boolean): Promise<Finding> {
-    const returning = this.returning(verdict, edit);
-    if (returning) return returning;
+    const returning = this.returns.judge(verdict, edit);
+    if (returning?.denies) return returning;
     const isByDiffAlone = verdict.change_type === 'revert' && this.hasPatch(verdict);
     const separator = verdict.entity_path.indexOf('::');
     if (separator >= 0) return this.judgeSymbol(verdict.entity_path.slice(separator + 2), edit, isByDiffAlone);
     const attempts = this.attempts(verdict);
     const wasRemoved = verdict.change_type === 'revert' && (attempts.some(isAddition) || !isByDiffAlone);
     if (isCreated && wasRemoved && !attempts.some(isDeletion)) return deny(`creates ${edit.path} again`);
-    if (isByDiffAlone) return undefined;
+    if (isByDiffAlone) return returning;
     // Removing a folder edits each file in it.
     const file = verdict.entity_path.startsWith(`${edit.path}/`) ? verdict.entity_path : edit.path;
     if (await this.isWatched(file)) return deny(`edits ${file}, a watched file`);
@@ -156,36 +139,6 @@ class Matcher {
     const names = namesAdded(named, edit);
     if (names.length > 0) return deny(`adds what the verdict names (${names.join(', ')})`);
     return isCreated && !named.isProper ? deny(`creates ${edit.path}`) : undefined;
-  }
-
-  /** Lines that are still in the file, or that the change takes from another, are not coming back. */
-  private returning(verdict: Event, edit: Edit, minimum = 1): Finding {
-    if (edit.added.length === 0) return undefined;
-    const attempts = this.attempts(verdict).filter(({ diff }) => diff);
-    const lines = new Set((attempts.length > 0 ? attempts : [verdict]).flatMap(linesOfEvent));
-    // Reading the whole file is the costly part, so the edit's own lines are asked first.
-    const added = distinctiveLines(edit.path, edit.added.join('\n'));
-    if (without(lines, added).length === lines.size) return undefined;
-    const { before, after } = this.linesIn(edit);
-    const missing = without(lines, before);
-    this.movedLines ??= new Set(
-      this.change.edits.flatMap((other) =>
-        other.removed.length > 0 ? without(this.linesIn(other).before, this.linesIn(other).after) : [],
-      ),
-    );
-    const back = without(missing, this.movedLines).filter((line) => after.has(line));
-    if (back.length < minimum || !isReturn(back, missing)) return undefined;
-    const outcome = verdict.change_type === 'revert' ? 'reverted' : 'rejected';
-    return deny(
-      `brings back ${back.length === 1 ? 'the line' : `${back.length} of the ${missing.length} lines`} that ${back.length === 1 ? 'was' : 'were'} ${outcome}`,
-    );
-  }
-
-  private linesIn(edit: Edit): { before: Set<string>; after: Set<string> } {
-    return remember(this.linesByEdit, edit, () => ({
-      before: distinctiveLines(edit.path, edit.before()),
-      after: distinctiveLines(edit.path, edit.after()),
-    }));
   }
 
   private attempts(verdict: Event): Event[] {

@@ -19,6 +19,9 @@ const SUBJECT =
   /^(.+?)\s+(?:is|are|was|were|would|will|has|had|did|does|can|could|broke|made|adds|needs|puts|[a-z]{3,}ed|[a-z]{3,}ks|causes|makes|requires)\b/;
 /** What follows these is what stays. */
 const ALTERNATIVE = /\s(?:instead of|rather than|over|to replace)\s.*/i;
+/** Stems that name a symptom, or any change at all: "Timeouts doubled", "Reverted the change". */
+const GENERAL =
+  /^(?:approach|attempt|build|chang|ci|code|commit|deploy|error|idea|latenc|memori|perform|request|test|timeout|user)$/;
 const FILLER = /^(?:(?:add|switch|mov|introduc|try|tri|stor|put|bring|keep|go|migrat)(?:e|ed|ing|ting)?\s+)/i;
 
 /** Words of the file's own path name nothing: all of its code is about them. */
@@ -32,14 +35,14 @@ export function namedBy(verdict: Event, attempts: readonly Event[], path: string
   const own = wordsOf(path);
   const candidates = [...refused.slice(0, 1), ...tried, subject].map((phrase) => {
     const text = phrase.replace(ALTERNATIVE, '').replace(FILLER, '');
-    const terms = termsOf(text).filter(({ word }) => !own.has(word));
+    const terms = termsOf(text).filter(({ word }) => !own.has(word) && !GENERAL.test(word));
     // A capital that opens a sentence shows nothing.
     const capitals = (refused.includes(phrase) || text !== phrase ? text : text.replace(/^\w+/, '')).match(
       /\b[A-Z]\w+|`\w+/g,
     );
     const marked = new Set(capitals?.map((word) => word.replace('`', '').toLowerCase()));
     const proper = terms.filter((term) => term.parts.length > 0 || marked.has(term.text));
-    return proper.length > 0 ? { terms: proper, isProper: true } : { terms, isProper: false };
+    return proper.length > 0 ? { terms: proper, isProper: true } : { terms, isProper: terms.length === 1 };
   });
   return candidates.find(({ terms }) => terms.length > 0) ?? { terms: [], isProper: false };
 }

@@ -1,6 +1,7 @@
 // The files as a shell command leaves them: its writes, laid over the workspace. Paths come in as they were typed.
 import { basename, isAbsolute, join } from 'node:path';
 import type { FilePatch } from '../../git/patch.ts';
+import { MAX_PATH_LENGTH } from '../../record/entity.ts';
 import { editsFromPatches } from './apply-patch.ts';
 import { type Edit, editFromTexts, type Workspace } from './edit.ts';
 
@@ -14,6 +15,7 @@ export class ShellFiles {
   /** Texts by root-relative path; undefined for a deleted file. */
   private readonly written = new Map<string, string | undefined>();
   private readonly origins = new Map<string, string>();
+  private readonly variables = new Map<string, string>();
   /** Files written outside the project: a patch is often put in /tmp first. */
   private readonly elsewhere = new Map<string, string | undefined>();
 
@@ -27,6 +29,14 @@ export class ShellFiles {
       const edit = editFromTexts(path, this.workspace.read(movedFrom ?? path), text);
       return movedFrom ? { ...edit, movedFrom } : edit;
     });
+  }
+
+  /** Remembers the words that are `NAME=value`, for paths that use them. */
+  assign(words: readonly string[]): void {
+    for (const word of words) {
+      const [, name, value] = /^(\w+)=(.{1,500})$/.exec(word) ?? [];
+      if (name && value) this.variables.set(name, value);
+    }
   }
 
   move(source: string, target: string): void {
@@ -87,9 +97,10 @@ export class ShellFiles {
     return path && this.workspace.locate(path);
   }
 
-  /** Undefined for a path that depends on a variable, on the home folder or on the folder before. */
+  /** Undefined for a path that depends on an unknown variable, on the home folder or on the folder before. */
   resolve(typed: string): string | undefined {
-    if (/^[~$`]|^-$/.test(typed)) return undefined;
-    return isAbsolute(typed) ? typed : this.cwd && join(this.cwd, typed);
+    const path = typed.replace(/\$\{?(\w+)\}?/g, (whole, name) => this.variables.get(name) ?? whole);
+    if (/^[~$`]|^-$/.test(path) || path.length + (this.cwd?.length ?? 0) > MAX_PATH_LENGTH) return undefined;
+    return isAbsolute(path) ? path : this.cwd && join(this.cwd, path);
   }
 }

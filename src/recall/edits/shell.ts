@@ -44,6 +44,8 @@ class Shell {
   /** Returns what the next command reads. */
   private playCommand({ words, outputs, input, inputFile, pipes }: Command, piped: string, depth: number): string {
     const start = words.findIndex((word) => !LEADS.has(word) && !/^(?:-|\w+=)/.test(word));
+    if (words[start] === '[[') return '';
+    if (start < 0 || words[start] === 'export') this.files.assign(words);
     const stdin = input ?? (inputFile === undefined ? piped : (this.files.read(inputFile) ?? ''));
     const stdout = (start < 0 ? undefined : this.run(words.slice(start), stdin, depth)) ?? '';
     for (const { path, appends, isStdout } of outputs) this.files.output(path, isStdout ? stdout : '', appends);

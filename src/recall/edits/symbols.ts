@@ -25,7 +25,10 @@ export function definitionOf(code: readonly string[], symbol: string): string[] 
   const name = names.pop() ?? '';
   const owner = names.pop();
   const owned = owner ? blocksDefining(code, owner, true) : [];
-  return blocksDefining(owned.length > 0 ? owned : code, name, false).flatMap((line) => line.trim() || []);
+  // An owner in lower case may be the module that the file is.
+  return blocksDefining(owned.length > 0 || /^[A-Z]/.test(owner ?? '') ? owned : code, name, false).flatMap(
+    (line) => line.trim() || [],
+  );
 }
 
 function blocksDefining(lines: readonly string[], name: string, asOwner: boolean): string[] {

@@ -1,4 +1,4 @@
-// Reverted code coming back: which lines tell an attempt apart, and how many of them make a return.
+// Which lines tell an attempt from other code, and how many of them make a return.
 import { parsePatch, signedLines } from '../../git/patch.ts';
 import { codeOf } from './code.ts';
 import { linesOf } from './edit.ts';
@@ -6,6 +6,8 @@ import { linesOf } from './edit.ts';
 const MIN_LINE_LENGTH = 10;
 /** One line alone is a return only when it was the whole attempt, and this long. */
 const MIN_LONE_LENGTH = 24;
+/** So many equal lines are no accident, even when the rest was written anew: a third will do, and not a half. */
+const MANY_LINES = 5;
 /** In another file than the attempt's, this many lines must come back. */
 export const MIN_LINES_ELSEWHERE = 6;
 
@@ -52,7 +54,16 @@ export const isPatch = (diff: string): boolean => /^(?:[+-]|@@)/m.test(diff);
 export function isReturn(back: readonly string[], missing: readonly string[]): boolean {
   if (back.length === 1) return missing.length === 1 && size(back) >= MIN_LONE_LENGTH;
   // By length: a long line is less likely to be written twice by chance.
-  return back.length > 1 && 2 * size(back) >= size(missing);
+  return back.length > 1 && (back.length >= MANY_LINES ? 3 : 2) * size(back) >= size(missing);
+}
+
+/** From this many files on, an attempt's single line in one of them is a detail. */
+export const MANY_FILES = 4;
+
+/** Whether a return is so small a part of an attempt on several files that it may be groundwork which others need too. */
+export function isSlight(back: readonly string[], missing: readonly string[], files: number): boolean {
+  if (back.length === 1) return files >= MANY_FILES;
+  return files > 1 && back.length < Math.min(missing.length, MANY_LINES - 1);
 }
 
 const size = (lines: readonly string[]): number => lines.reduce((sum, line) => sum + Math.min(line.length, 60), 0);
