@@ -29,8 +29,8 @@ export const SESSION_HOOKS = {
   },
 
   async userprompt(call: HookCall): Promise<Decision> {
-    const request = textIn(call.payload.fields, 'prompt') ?? '';
-    // Gemini sends the reminder at Stop back as a prompt.
+    // Gemini puts the digest before the first prompt, and sends the reminder at Stop back as a prompt.
+    const request = (textIn(call.payload.fields, 'prompt') ?? '').replace(/<hook_context>[^<]*<\/hook_context>/g, '');
     if (request.startsWith('Selvedge:')) return { action: 'pass', reason: "The prompt is Selvedge's own." };
     new Session(call.store, sessionOf(call)).note({ kind: 'turn' });
     const { result } = await requestReminder(call.store, { request, ...sessionOf(call) });

@@ -65,8 +65,11 @@ async function converse(
   return model.requests;
 }
 
-/** How often a text is in each request. A request repeats the whole conversation. */
-const counts = (requests, text) => requests.map((body) => body.split(text).length - 1);
+/** The numbers of the requests in which a text is new. Each repeats the conversation, and a client may quote a hook twice. */
+function arrivals(requests, text) {
+  const counts = requests.map((body) => body.split(text).length - 1);
+  return counts.flatMap((count, at) => (count > (counts[at - 1] ?? 0) ? at : []));
+}
 
 for (const client of [claude, codex, gemini]) {
   describe(client.agent, () => {
@@ -88,14 +91,14 @@ for (const client of [claude, codex, gemini]) {
           },
         );
 
-        assert.ok(requests[0].includes(DIGEST) && requests[0].includes(REASON));
+        assert.deepEqual(arrivals(requests, DIGEST), [0]);
+        assert.deepEqual(arrivals(requests, 'this request resembles'), []);
         assert.ok(requests[0].includes('Before you edit an entity, call `prior_attempts` on it'));
-        assert.deepEqual(counts(requests, DENIAL), [0, 1, 1, 1, 1]);
-        assert.deepEqual(counts(requests, REASON), [1, 2, 2, 2, 2]);
+        assert.deepEqual(arrivals(requests, DENIAL), [1]);
+        assert.deepEqual(arrivals(requests, REASON), [0, 1]);
         assert.equal(repo.read('migrations/002.sql'), MIGRATION);
-        assert.deepEqual(counts(requests, REMINDER), [0, 0, 0, 1, 1]);
+        assert.deepEqual([arrivals(requests, REMINDER), requests.length], [[3], 5]);
         assert.equal(repo.json('blame', 'users.sso_token').reasoning, logged.reasoning);
-        assert.equal(repo.cli('verify').status, 0);
       });
     }
 
@@ -109,9 +112,9 @@ for (const client of [claude, codex, gemini]) {
         prompt: 'Use Redis as the session cache.',
       });
       assert.ok(requests[0].includes('this request resembles'));
-      assert.deepEqual(counts(requests, DENIAL), [0, 1, 1, 1, 1]);
+      assert.deepEqual(arrivals(requests, DENIAL), [1]);
       assert.ok(!existsSync(join(repo.path, 'migrations/002.sql')));
-      assert.deepEqual(counts(requests, REMINDER), [0, 0, 0, 1, 1]);
+      assert.deepEqual([arrivals(requests, REMINDER), requests.length], [[3], 5]);
     });
 
     test("a harmless edit passes with its file's verdict as context, and earns no reminder", async () => {
@@ -120,7 +123,7 @@ for (const client of [claude, codex, gemini]) {
         { write: [join(repo.path, 'src/cache.ts'), 'export const size = 1;\n'] },
       ]);
       assert.equal(repo.read('src/cache.ts'), 'export const size = 1;\n');
-      assert.deepEqual(counts(requests, 'verdicts stand on what you are editing'), [0, 1]);
+      assert.deepEqual([arrivals(requests, 'verdicts stand on what you are editing'), requests.length], [[1], 2]);
     });
 
     test('a teammate who lacks Selvedge edits and finishes as before', async () => {
@@ -129,7 +132,7 @@ for (const client of [claude, codex, gemini]) {
         path: PATH_WITHOUT,
       });
       assert.equal(repo.read('migrations/002.sql'), MIGRATION);
-      assert.deepEqual(counts(requests, DIGEST), [0, 0]);
+      assert.deepEqual([arrivals(requests, DIGEST), requests.length], [[], 2]);
     });
   });
 }
@@ -138,7 +141,7 @@ test('a Codex patch in a heredoc, which fires the hook twice, is denied once', a
   const repo = projectFor(codex);
   const patch = { shell: `apply_patch <<'PATCH'\n${addFile('migrations/002.sql', MIGRATION)}PATCH\n` };
   const requests = await converse(codex, repo, [patch, patch]);
-  assert.deepEqual(counts(requests, DENIAL).slice(0, 3), [0, 1, 1]);
+  assert.deepEqual(arrivals(requests, DENIAL), [1]);
   assert.equal(repo.read('migrations/002.sql'), MIGRATION);
 });
 

@@ -135,6 +135,7 @@ test('a request that matches a verdict gets it once a session, and any other get
   await log('deps/redis', 'reject', { reasoning: 'Rejected Redis as the session cache: one more service to run' });
   const prompt = 'Please use Redis as the session cache';
   assert.equal((await requestReminder(store, { request: 'Fix the typo in the README' })).result, '');
+  assert.equal(hook('userprompt', { prompt: `<hook_context>${prompt}</hook_context>\n\nCarry on.` }), undefined);
   const { hookEventName, additionalContext } = hook('userprompt', { prompt }, { agent: 'gemini' }).hookSpecificOutput;
   assert.equal(hookEventName, 'BeforeAgent');
   assert.match(additionalContext, /one more service to run/);
