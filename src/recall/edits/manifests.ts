@@ -41,7 +41,7 @@ export function declaredIn(path: string, text: string): Declared {
   const declared = new Map(find(listed.join('\n'), REQUIREMENT));
   let table = '';
   for (const line of code.split('\n')) {
-    const header = /^\[+([^\]]*)\]/.exec(line)?.[1];
+    const header = /^\[{1,2}([^\]]*)\]/.exec(line)?.[1];
     table = header ?? table;
     const own = /dependencies\.([\w-]+)$/.exec(table)?.[1];
     if (/optional-dependencies$|^dependency-groups$/.test(table)) {
