@@ -5,11 +5,12 @@ import { type Condition, conditionOf } from '../recall/conditions.ts';
 import { Lineage } from '../recall/lineage.ts';
 import {
   foremost,
+  outlineOf,
   type Queued,
   reviewQueue,
   type StaleFlag,
   type StaleSummary,
-  summarize,
+  summaryOf,
 } from '../recall/review-queue.ts';
 import { alteredWarnings, type EventRow, toRow } from '../recall/rows.ts';
 import { decisionWithId, WATCHES } from '../recall/watches.ts';
@@ -19,6 +20,7 @@ import type { Store } from '../store/locate.ts';
 import { Conditions } from './conditions.ts';
 import { checkInput, entityPathIn } from './input.ts';
 import { type Answer, type Reading, read } from './reading.ts';
+import { reviewOutline } from './review-outline.ts';
 
 export type { StaleDecisionsInput, StaleFlag, StaleSummary };
 
@@ -66,18 +68,22 @@ export async function needingReview(
 ): Promise<{ rows: StaleRow[]; summary: StaleSummary }> {
   const { records } = reading;
   const entryOf = ({ id }: Queued): EventEntry => decisionWithId(records, id) as EventEntry;
-  const watches = records.view(WATCHES);
-  const circumstances = await conditions.circumstances(watches);
-  const flagged = reviewQueue(records, watches, circumstances);
-  const queue = only ? flagged.filter((queued) => only(entryOf(queued).record)) : flagged;
+  const filtered = async (isWanted: (event: Event) => boolean): ReturnType<typeof reviewOutline> => {
+    const watches = records.view(WATCHES);
+    const circumstances = await conditions.circumstances(watches);
+    const queue = reviewQueue(records, watches, circumstances).filter((queued) => isWanted(entryOf(queued).record));
+    return { outline: outlineOf(queue, limit), circumstances };
+  };
+  const { outline, circumstances } = await (only ? filtered(only) : reviewOutline(reading, conditions, limit));
+  const onlyContested = outline.contested.filter(({ flag }) => flag === 'contested');
   const rows: StaleRow[] = [];
-  for (const queued of limit > 0 ? foremost(queue, limit) : []) {
+  for (const queued of foremost([...outline.flagged, ...onlyContested], limit)) {
     const entry = entryOf(queued);
     const { watch } = queued;
     const condition = watch ? conditionOf(entry.record, watch, circumstances) : await conditions.of(entry.record);
     rows.push(toStaleRow(entry, queued, condition));
   }
-  return { rows, summary: summarize(queue, circumstances.now) };
+  return { rows, summary: summaryOf(outline, circumstances.now) };
 }
 
 function toStaleRow(entry: EventEntry, { flag, defiedBy = [] }: Queued, condition: Condition): StaleRow {

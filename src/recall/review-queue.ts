@@ -78,6 +78,7 @@ export function foremost(queue: readonly Queued[], limit: number): Queued[] {
     RANKS[a.flag] - RANKS[b.flag] || waitingSince(a) - waitingSince(b) || compareText(a.id, b.id);
   // Sorting thousands to show twenty would be most of the cost of a read.
   const kept: Queued[] = [];
+  if (limit === 0) return kept;
   queue.forEach((queued) => {
     const last = kept[limit - 1];
     if (last && compare(queued, last) > 0) return;
@@ -87,25 +88,58 @@ export function foremost(queue: readonly Queued[], limit: number): Queued[] {
   return kept;
 }
 
-export function summarize(queue: readonly Queued[], now: number): StaleSummary {
-  const counts = { expired: 0, revisit_due: 0, contested: 0, review_suggested: 0, manual_review: 0 };
+/** A queue in brief, as JSON data that does not age. */
+export interface Outline {
+  /** The foremost of those whose flag is not `contested`. */
+  flagged: Queued[];
+  /** The foremost of those that are defied, whatever their flag. */
+  contested: Queued[];
+  counts: Omit<StaleSummary, 'longest_overdue_days' | 'median_overdue_days'>;
+  longestSince?: number;
+  medianSince?: number;
+}
+
+export function outlineOf(queue: readonly Queued[], limit: number): Outline {
+  const byFlag = { expired: 0, revisit_due: 0, contested: 0, review_suggested: 0, manual_review: 0 };
+  const flagged: Queued[] = [];
+  const contested: Queued[] = [];
   const dates: number[] = [];
-  let contested = 0;
   let overdue = 0;
   queue.forEach((queued) => {
-    counts[queued.flag]++;
-    if (queued.defiedBy) contested++;
+    byFlag[queued.flag]++;
+    if (queued.flag !== 'contested') flagged.push(queued);
+    if (queued.defiedBy) contested.push(queued);
     if (!queued.isVerdict || !isOverdue(queued)) return;
     overdue++;
     if (queued.since !== undefined) dates.push(queued.since);
   });
   const times = new Float64Array(dates).sort();
   return {
-    total: queue.length,
-    by_flag: counts,
-    contested,
-    overdue_verdicts: overdue,
-    longest_overdue_days: daysSince(times[0], now),
-    median_overdue_days: daysSince(times[times.length >> 1], now),
+    flagged: foremost(flagged, limit),
+    contested: foremost(contested, limit),
+    counts: { total: queue.length, by_flag: byFlag, contested: contested.length, overdue_verdicts: overdue },
+    longestSince: times[0],
+    medianSince: times[times.length >> 1],
   };
+}
+
+export const summaryOf = ({ counts, longestSince, medianSince }: Outline, now: number): StaleSummary => ({
+  ...counts,
+  longest_overdue_days: daysSince(longestSince, now),
+  median_overdue_days: daysSince(medianSince, now),
+});
+
+/** The first moment after now at which the clock alone could change the queue. */
+export function nextDue(records: Records, watches: readonly Watch[], circumstances: Circumstances): number {
+  let next = Number.MAX_SAFE_INTEGER;
+  const consider = (time: number | undefined): void => {
+    if (time !== undefined && time > circumstances.now && time < next) next = time;
+  };
+  watches.forEach((watch) => {
+    consider(watch.date);
+    consider(watch.due);
+  });
+  for (const { verdicts } of circumstances.staleDays > 0 ? standingEntities(records) : [])
+    for (const [, time] of verdicts) consider(dueByAge(time, circumstances));
+  return next;
 }

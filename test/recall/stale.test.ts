@@ -194,6 +194,29 @@ test('expired rows come first, the summary counts past the limit, and filters na
   assert.deepEqual(await flags({ project: 'api' }), [['y.recent', 'expired']]);
 });
 
+test('with no write in between, the list follows the lockfile, the setting, the limit and a clock set back', async () => {
+  const { log, repo, store, clock, flags, rows } = watching();
+  await log('library', 'reject', { expires_when: 'library:django>=5' });
+  await log('plain', 'reject');
+  await log('dated', 'reject', { expires_when: 'date:2027-02-01' });
+  repo.write({ 'requirements.txt': 'django==4.2' });
+  assert.deepEqual(await flags(), []);
+  repo.write({ 'requirements.txt': 'django==5.0.1' });
+  assert.deepEqual(await flags(), [['library', 'expired']]);
+  repo.write({ '.selvedge/config.toml': 'stale_days = 10' });
+  for (const [days, count] of [
+    [0, 1],
+    [11, 2],
+    [30, 3],
+    [-41, 1],
+  ]) {
+    clock.now += days * DAY;
+    assert.equal((await staleDecisions(store)).summary.total, count);
+  }
+  for (let more = 0; more < 25; more++) await log(`more${more}`, 'add', { revisit_after: '2020-01-01' });
+  assert.deepEqual([(await rows()).length, (await rows({ limit: 30 })).length], [20, 26]);
+});
+
 test('answers that were patched write by write equal those from a fresh index', async () => {
   const random = seeded(3);
   const { log, clock, store } = watching();
