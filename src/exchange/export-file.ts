@@ -39,9 +39,14 @@ export function exportDrift(store: Store, { parts }: Exported, file: string): st
   const path = resolve(store.cwd, file);
   // The diff would print whatever the link points at.
   refuseLink(path);
-  const old = lookAt(path, statSync)?.isFile() ? new TextDecoder().decode(readFileSync(path)).replaceAll('\r\n', '\n') : '';
+  const old = lookAt(path, statSync)?.isFile()
+    ? new TextDecoder().decode(readFileSync(path)).replaceAll('\r\n', '\n')
+    : '';
   const fresh = parts.join('');
   if (old === fresh) return [];
-  const patch = createTwoFilesPatch(file, 'the log', old, fresh, undefined, undefined, { context: 2, maxEditLength: MAX_DIFF_LINES });
+  const patch = createTwoFilesPatch(file, 'the log', old, fresh, undefined, undefined, {
+    context: 2,
+    maxEditLength: MAX_DIFF_LINES,
+  });
   return patch ? patch.trimEnd().split('\n').slice(1) : [`Over ${MAX_DIFF_LINES} lines differ.`];
 }

@@ -51,8 +51,10 @@ function formatFor({ format: typed = 'json', ndjson, collapse_by_session, limit 
     throw new SelvedgeError('bad_input', problem);
   };
   if (!Number.isInteger(limit) || limit < 0) refuse('The limit is a whole number. Give 0 for all.');
-  if (collapse_by_session && format !== 'agent-trace') refuse('Only agent-trace collapses by session. Use that format.');
-  if (ndjson && (format === 'csv' || format === 'markdown')) refuse(`${format} has no NDJSON form. Use json or agent-trace.`);
+  if (collapse_by_session && format !== 'agent-trace')
+    refuse('Only agent-trace collapses by session. Use that format.');
+  if (ndjson && (format === 'csv' || format === 'markdown'))
+    refuse(`${format} has no NDJSON form. Use json or agent-trace.`);
   return ndjson && format === 'json' ? 'jsonl' : format;
 }
 
@@ -63,7 +65,12 @@ function select(records: Records, filter: EventFilter, format: ExportFormat): It
     : filterEvents(records, filter);
 }
 
-async function render(format: ExportFormat, selected: LogRecord[], records: Records, options: TraceOptions): Promise<Iterable<string>> {
+async function render(
+  format: ExportFormat,
+  selected: LogRecord[],
+  records: Records,
+  options: TraceOptions,
+): Promise<Iterable<string>> {
   if (format === 'json') return jsonArray(selected, toData);
   if (format === 'jsonl') return jsonLines(selected, toData);
   const events = selected.filter(isEvent);

@@ -48,7 +48,9 @@ export const command: Command = {
     const about = { format: result.format, count: result.count };
     if (!call.flag('check')) {
       const written = { ...about, file: writeExport(call.store, result, file) };
-      return call.show({ result: written, warnings }, () => [plain(`Exported ${counted(result.count, 'record')} to ${file}`)]);
+      return call.show({ result: written, warnings }, () => [
+        plain(`Exported ${counted(result.count, 'record')} to ${file}`),
+      ]);
     }
     const diff = exportDrift(call.store, result, file);
     call.show({ result: { ...about, file, current: diff.length === 0, diff }, warnings }, () => diff.map(plain));
@@ -58,8 +60,9 @@ export const command: Command = {
 };
 
 function toOutput(call: Call, { format, count, parts }: Exported, warnings: string[]): undefined {
-  if (call.json && format !== 'json') return call.show({ result: { format, count, text: parts.join('') }, warnings }, () => []);
-  printWarnings(warnings);
+  const text = call.json ? parts.join('') : '';
+  call.show({ result: text && format === 'json' ? JSON.parse(text) : { format, count, text }, warnings }, () => []);
+  if (call.json) return undefined;
   // A pipe gets the text as it is.
   const escaped = isTerminal(STDOUT) ? parts.map(plain) : parts;
   for (const part of escaped) writeAll(STDOUT, part);

@@ -20,14 +20,22 @@ export interface TraceOptions {
 }
 
 /** `events` are newest first. */
-export function* toAgentTrace(events: readonly Event[], { ndjson, collapse_by_session }: TraceOptions): Generator<string> {
+export function* toAgentTrace(
+  events: readonly Event[],
+  { ndjson, collapse_by_session }: TraceOptions,
+): Generator<string> {
   const sessions = new Map<unknown, Event[]>();
-  for (const event of events) remember(sessions, (collapse_by_session && event.session_id) || event, () => []).push(event);
+  for (const event of events)
+    remember(sessions, (collapse_by_session && event.session_id) || event, () => []).push(event);
   const groups = [...sessions.values()];
   const toValue = (group: Event[]): object => toRecord(group, Boolean(collapse_by_session && group[0]?.session_id));
   if (ndjson) return yield* jsonLines(groups, toValue);
   const note = `Reasons, rejections and reverts are under metadata["${VENDOR_KEY}"].`;
-  const wrapper = JSON.stringify({ producer: `selvedge/${version}`, agent_trace_version: TRACE_VERSION, note }, null, 2);
+  const wrapper = JSON.stringify(
+    { producer: `selvedge/${version}`, agent_trace_version: TRACE_VERSION, note },
+    null,
+    2,
+  );
   yield `${wrapper.slice(0, -2)},\n  "records": `;
   yield* jsonArray(groups, toValue);
   yield '}\n';
@@ -76,20 +84,24 @@ function toConversation(event: Event): object {
 }
 
 /** With no folder, `auth.py` is a file and `users.email` is not. */
-const FILE_NAME = /\/[^/]*\.\w+$|\.(c|cc|cpp|cs|css|go|h|html|java|[cm]?[jt]sx?|json|kt|md|php|py|rb|rs|sh|sql|swift|toml|ya?ml)$/i;
+const FILE_NAME =
+  /\/[^/]*\.\w+$|\.(c|cc|cpp|cs|css|go|h|html|java|[cm]?[jt]sx?|json|kt|md|php|py|rb|rs|sh|sql|swift|toml|ya?ml)$/i;
 const OUTSIDE = /^\/|^[a-z]:|(^|\/)\.\.(\/|$)/i;
 
 /** The file in the repository that an event changed. A rejected idea changed none. */
 function filePathOf({ entity_path, entity_type = 'other', change_type }: Event): string | undefined {
   const path = fileOf(entity_path);
   const isNamedLikeOne = path !== entity_path || (FILE_NAME.test(path) && !/^(deps|env|adr)\//.test(path));
-  const isFile = entity_type === 'file' || (/^(function|class|schema|config|other)$/.test(entity_type) && isNamedLikeOne);
+  const isFile =
+    entity_type === 'file' || (/^(function|class|schema|config|other)$/.test(entity_type) && isNamedLikeOne);
   return isFile && path !== '' && change_type !== 'reject' && !OUTSIDE.test(path) ? path : undefined;
 }
 
 /** The new side of each hunk header. None is made up for a diff that has no headers, or for a verdict. */
 function rangesOf(event: Event): { start_line: number; end_line: number }[] {
-  const headers = isVerdict(event) ? [] : [...(event.diff ?? '').matchAll(/^@@ -[\d,]+ \+(\d{1,9})(?:,(\d{1,9}))? @@/gm)];
+  const headers = isVerdict(event)
+    ? []
+    : [...(event.diff ?? '').matchAll(/^@@ -[\d,]+ \+(\d{1,9})(?:,(\d{1,9}))? @@/gm)];
   return headers
     .map(([, start, count = 1]) => ({ start_line: Number(start), end_line: Number(start) + Number(count) - 1 }))
     .filter(({ start_line, end_line }) => start_line >= 1 && end_line >= start_line);

@@ -7,7 +7,9 @@ const BLANK_ROW = Object.fromEntries(ROW_FIELDS.map((field) => [field, field ===
 /** An event has the eighteen fields first, empty or not. `v` tells an import that its links are complete. */
 export function toData(record: LogRecord): Record<string, unknown> {
   const { seq, prev, hash, v = FORMAT_VERSION, ...fields } = record as Event;
-  return isEvent(record) ? { ...BLANK_ROW, entity_type: 'other', ...fields, id: record.id, v } : { ...fields, id: record.id, v };
+  return isEvent(record)
+    ? { ...BLANK_ROW, entity_type: 'other', ...fields, id: record.id, v }
+    : { ...fields, id: record.id, v };
 }
 
 const ITEMS_PER_PART = 1000;

@@ -40,7 +40,13 @@ const CONDITIONS = [
 
 function describe(path: string, events: readonly Event[]): string {
   // The hash keeps `a.b` and `a/b` apart, whatever else the log comes to hold.
-  const anchor = `${path.toLowerCase().match(/[a-z0-9]+/g)?.join('-').slice(0, 60) ?? 'entity'}-${sha256(path).slice(0, 8)}`;
+  const anchor = `${
+    path
+      .toLowerCase()
+      .match(/[a-z0-9]+/g)
+      ?.join('-')
+      .slice(0, 60) ?? 'entity'
+  }-${sha256(path).slice(0, 8)}`;
   const conditions = CONDITIONS.flatMap(([field, label]) => {
     const text = events.findLast((event) => event[field])?.[field];
     return text ? [`**${label}:** ${inline(text)}\n\n`] : [];

@@ -6,6 +6,7 @@ import { readInstant, toTimestamp } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import type { ImportItem } from '../importing.ts';
 import { type Adr, plain, readAdr } from './adr-text.ts';
+import { toIsoDate } from './dates.ts';
 import { MiB, readEach, type Source, type SourceFile } from './files.ts';
 import { firstCommits } from './first-commits.ts';
 
@@ -112,7 +113,7 @@ function eventsOf(adr: Filed): EventInput[] {
 /** From its date field, else from a name such as 20200926-use-lunr. */
 function statedTime({ date, stem }: Filed): number | undefined {
   const fromName = /^((?:19|20)\d\d)-?(\d\d)-?(\d\d)\D/.exec(stem)?.slice(1).join('-');
-  return readInstant(/\d{4}[-/.]\d\d[-/.]\d\d/.exec(date)?.[0].replace(/\D/g, '-') ?? fromName ?? '');
+  return readInstant(toIsoDate(plain(date)).slice(0, 10)) ?? readInstant(fromName ?? '');
 }
 
 /** Either record may say so: the old one "superseded by", or the new one "supersedes". */

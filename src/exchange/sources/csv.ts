@@ -3,6 +3,7 @@ import { CsvError, parse } from 'csv-parse/sync';
 import { SelvedgeError } from '../../record/error.ts';
 import { unguarded } from '../formats/cells.ts';
 import type { ImportItem } from '../importing.ts';
+import { dayOrderOf, toIsoDate } from './dates.ts';
 import { type Source, withNewlines } from './files.ts';
 import { fieldsFor, oldestFirst, RowReader } from './rows.ts';
 
@@ -18,6 +19,9 @@ export function readCsv(source: string, name: string): Source {
   const names = header.map((cell, at) =>
     cell.trim() && header.indexOf(cell) === at ? cell.trim() : `column_${at + 1}`,
   );
+  const dateAt = fieldsFor(names).indexOf('timestamp');
+  const order = dayOrderOf(rows.map((cells) => cells[dateAt] ?? ''));
+  const toField = (cell: string, at: number): string => (at === dateAt ? toIsoDate(cell, order) : unguarded(cell));
   const reader = new RowReader('metadata');
   const items: ImportItem[] = [];
   let line = above + 2;
@@ -33,7 +37,7 @@ export function readCsv(source: string, name: string): Source {
       });
     } else
       items.push(
-        reader.read(Object.fromEntries(names.map((column, at) => [column, unguarded(cells[at] ?? '')])), place),
+        reader.read(Object.fromEntries(names.map((column, at) => [column, toField(cells[at] ?? '', at)])), place),
       );
   }
   return { items: oldestFirst(items) };

@@ -45,7 +45,7 @@ function readTables(file: SourceFile): { events: Row[]; links: Row[] } {
   try {
     database = new sqlite.Database(copyAtRest(file, join(folder, 'copy.db')), { fileMustExist: true });
     // Without shared memory, SQLite reads a WAL only under an exclusive lock.
-    database.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF');
+    database.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF');
     const tables = database.all("SELECT name FROM sqlite_schema WHERE type = 'table'").map(({ name }) => name);
     if (!tables.includes('events')) {
       throw new SelvedgeError(
@@ -54,8 +54,8 @@ function readTables(file: SourceFile): { events: Row[]; links: Row[] } {
       );
     }
     return {
-      events: database.all('SELECT * FROM events ORDER BY rowid').map(withText),
-      links: tables.includes('event_chain') ? database.all('SELECT * FROM event_chain ORDER BY seq').map(withText) : [],
+      events: rowsOf(database, 'events', 'rowid'),
+      links: tables.includes('event_chain') ? rowsOf(database, 'event_chain', 'seq') : [],
     };
   } catch (cause) {
     if (!(cause instanceof sqlite.SQLite3Error)) throw cause;
@@ -68,6 +68,17 @@ function readTables(file: SourceFile): { events: Row[]; links: Row[] } {
     database?.close();
     rmSync(folder, { recursive: true, force: true });
   }
+}
+
+function rowsOf(database: sqlite.Database, table: string, order: string): Row[] {
+  const names = database
+    .all('SELECT name FROM pragma_table_info(?)', table)
+    .map(({ name }) => `"${String(name).replaceAll('"', '""')}"`);
+  // The library ends text at a NUL, so text that holds one is fetched as bytes.
+  const columns = names.map(
+    (name) => `iif(instr(CAST(${name} AS BLOB), x'00'), CAST(${name} AS BLOB), ${name}) AS ${name}`,
+  );
+  return database.all(`SELECT ${columns.join()} FROM ${table} ORDER BY ${order}`).map(withText);
 }
 
 /** Any column can hold a blob or a 64-bit integer, whatever its declared type. */
