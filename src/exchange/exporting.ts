@@ -1,5 +1,6 @@
 // Taking the history out: this branch's records, newest first, in a format that other tools read.
 import { toFilter } from '../operations/events.ts';
+import { commitsOf } from '../operations/integrity/commits.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { type EventFilter, filterEvents } from '../recall/filter.ts';
 import { alteredWarnings, labelsOf } from '../recall/rows.ts';
@@ -40,7 +41,13 @@ export async function exportHistory(store: Store, input: ExportInput = {}): Prom
   return read(store, 'branch', async ({ records, warnings }) => {
     const entries = take(select(records, filter, format), input.limit || Infinity);
     warnings.push(...alteredWarnings(entries.map((entry) => ({ labels: labelsOf(entry) }))));
-    const selected = entries.map(({ record }) => record);
+    // A page that named commits would be out of date as soon as it was committed.
+    const commits = await commitsOf(store, format === 'markdown' ? [] : entries);
+    const selected = entries.map(({ record }) =>
+      isEvent(record) && commits.has(record.id)
+        ? { ...record, id: record.id, git_commit: commits.get(record.id) }
+        : record,
+    );
     return { format, count: entries.length, parts: [...(await render(format, selected, records, input))] };
   });
 }
