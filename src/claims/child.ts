@@ -76,10 +76,11 @@ export async function runChild(
 }
 
 /** When the reader goes away the pipe is closed, so the command learns of it as it would without Selvedge. */
-function copy(source: Readable, sink: Writable): Promise<unknown> {
-  sink.once('error', () => source.destroy());
-  source.pipe(sink, { end: false });
-  return new Promise((resolve) => source.on('close', resolve).on('error', resolve));
+async function copy(source: Readable, sink: Writable): Promise<void> {
+  const hangUp = (): void => void source.destroy();
+  source.pipe(sink.on('error', hangUp), { end: false });
+  await new Promise((resolve) => source.on('close', resolve).on('error', resolve));
+  source.unpipe(sink.off('error', hangUp));
 }
 
 function isSamePlace(...sinks: (Writable & { fd?: number })[]): boolean {
