@@ -39,17 +39,18 @@ export class Evidence {
     for (const run of runs) {
       this.cited.set(run.name, run);
       const listing = paths.length > 0 ? await this.listingOf(run) : undefined;
-      citations.push(withoutEmpty({ run: run.name, scope: listing && this.scopes.hash(listing, paths) }));
+      citations.push(withoutEmpty({ run: run.name, scope: listing && this.scopes.select(listing, paths)?.hash() }));
     }
     return citations;
   }
 
   /** A glob with a slip in it covers nothing, and its fact would never go stale. */
   refuseEmptyGlobs(globs: readonly string[]): void {
+    if (typeof this.tree === 'string') return;
     for (const glob of globs) {
-      const lines = typeof this.tree === 'string' ? [glob] : this.scopes.lines(this.tree.listing, [glob]);
-      if (lines?.length) continue;
-      const problem = lines
+      const files = this.scopes.select(this.tree.listing, [glob]);
+      if (files && !files.isEmpty) continue;
+      const problem = files
         ? `matches no file that git would add. Write it from ${this.store.root}, such as "src/**/*.ts"`
         : `is over ${MAX_GLOB_LENGTH} characters or too slow to match. Simplify it`;
       throw new SelvedgeError('bad_input', `The glob ${JSON.stringify(glob.slice(0, 80))} ${problem}.`);

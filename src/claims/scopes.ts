@@ -1,6 +1,6 @@
 // The files that a claim's `paths` name. A glob covers what it matches and all that lies under that.
 import { relative, sep } from 'node:path';
-import { hashLines, type Listing, pathOf, toBytes, toLine, toText } from '../git/listing.ts';
+import { Listing, pathOf, toBytes, toLine, toText } from '../git/listing.ts';
 import { compareText } from '../record/record.ts';
 import { remember } from '../record/sequence.ts';
 import { errorCode } from '../store/files.ts';
@@ -14,6 +14,10 @@ const TIME_LIMIT_MS = 3000;
 /** `src/**` is `src`, which needs no matcher. */
 const simplify = (glob: string): string => glob.replace(/(^|\/)\*\*(\/\*)?$|^\.$/, '');
 
+/** The other common form, any file with some ending below a folder, is as safe and as quick to test by hand. */
+const BY_ENDING = /^((?:[^*?[{]*\/)?)\*\*\/\*([^*?[{/]+)$/;
+const needsPicomatch = (glob: string): boolean => WILDCARD.test(simplify(glob)) && !BY_ENDING.test(simplify(glob));
+
 type Picomatch = typeof import('picomatch');
 
 export class Scopes {
@@ -26,7 +30,7 @@ export class Scopes {
 
   /** For use with these globs and no others. */
   static async for(store: Store, globs: readonly string[]): Promise<Scopes> {
-    const isNeeded = globs.some((glob) => WILDCARD.test(simplify(glob)));
+    const isNeeded = globs.some(needsPicomatch);
     return new Scopes(store, isNeeded ? (await import('picomatch')).default : undefined);
   }
 
@@ -36,19 +40,14 @@ export class Scopes {
     this.picomatch = picomatch;
   }
 
-  /** The lines of the files that the globs cover, in order. Undefined if matching is past its limits. */
-  lines(listing: Listing, globs: readonly string[]): string[] | undefined {
+  /** The files that the globs cover. Undefined if matching is past its limits. */
+  select(listing: Listing, globs: readonly string[]): Listing | undefined {
     return this.limited(globs, () => {
-      const found = globs.map((glob) => this.linesFor(listing, simplify(glob)));
-      if (found.length === 1) return found[0] as string[];
-      return [...new Set(found.flat())].sort((a, b) => compareText(pathOf(a), pathOf(b)));
+      const found = globs.map((glob) => this.covered(listing, simplify(glob)));
+      if (found.length === 1) return found[0];
+      const lines = new Set(found.flatMap((files) => files.lines()));
+      return Listing.of([...lines].sort((a, b) => compareText(pathOf(a), pathOf(b))));
     });
-  }
-
-  /** A state, taken over the covered files alone. */
-  hash(listing: Listing, globs: readonly string[]): string | undefined {
-    const lines = this.lines(listing, globs);
-    return lines && hashLines(lines);
   }
 
   /** Those of some paths, given from the worktree's root, that the globs cover. */
@@ -59,20 +58,25 @@ export class Scopes {
     });
   }
 
-  private linesFor(listing: Listing, glob: string): string[] {
+  private covered(listing: Listing, glob: string): Listing {
     const wildcard = glob.search(WILDCARD);
     if (wildcard >= 0) {
       const covers = this.matcher(glob);
       const candidates = listing.startingWith(toBytes(this.base + glob.slice(0, wildcard)));
-      return candidates.filter((line) => covers(toText(pathOf(line))));
+      return Listing.of(candidates.lines().filter((line) => covers(toText(pathOf(line)))));
     }
     const path = toBytes(this.base + glob);
     const entry = listing.entry(path);
-    return entry ? [toLine(path, entry)] : listing.startingWith(glob ? `${path}/` : path);
+    return entry ? Listing.of([toLine(path, entry)]) : listing.startingWith(glob ? `${path}/` : path);
   }
 
   private matcher(glob: string): (path: string) => boolean {
     return remember(this.matchers, glob, () => {
+      const [, folder, ending] = BY_ENDING.exec(glob) ?? [];
+      if (ending) {
+        const start = this.base + folder;
+        return (path) => path.startsWith(start) && `${path}/`.includes(`${ending}/`, start.length);
+      }
       // Brackets and parentheses are common in the names of routes, so the glob also stands for itself.
       const [self, under] = [this.base + glob, this.base + (glob && `${glob}/`)];
       const escaped = glob.replace(/[()|]/g, '\\$&');
@@ -87,19 +91,22 @@ export class Scopes {
 
   private limited<T>(globs: readonly string[], work: () => T): T | undefined {
     if (this.timeLeft < 1 || globs.some((glob) => glob.length > MAX_GLOB_LENGTH)) return undefined;
-    if (globs.length === 1 && !globs.some((glob) => WILDCARD.test(simplify(glob)))) return work();
-    const vm = process.getBuiltinModule('node:vm');
-    this.timed ??= { script: new vm.Script('work()'), context: vm.createContext() };
-    this.timed.context.work = work;
     const start = Date.now();
     try {
-      // No single glob may use up the time of all the others.
-      return this.timed.script.runInContext(this.timed.context, { timeout: Math.ceil(this.timeLeft / 3) });
+      return globs.length === 1 && !globs.some(needsPicomatch) ? work() : this.withTimeout(work);
     } catch (error) {
       if (errorCode(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' || error instanceof SyntaxError) return undefined;
       throw error;
     } finally {
       this.timeLeft -= Date.now() - start;
     }
+  }
+
+  private withTimeout<T>(work: () => T): T {
+    const vm = process.getBuiltinModule('node:vm');
+    this.timed ??= { script: new vm.Script('work()'), context: vm.createContext() };
+    this.timed.context.work = work;
+    // No single glob may use up the time of all the others.
+    return this.timed.script.runInContext(this.timed.context, { timeout: Math.ceil(this.timeLeft / 3) });
   }
 }

@@ -105,9 +105,7 @@ export class Judge {
   }
 
   private findings(claim: Claim, affirmation: Affirmation): Finding[] {
-    const [label] = [claim.entry, affirmation.entry].flatMap((entry) =>
-      remember(this.labels, entry, () => labelsOf(entry)),
-    );
+    const label = this.labelOf(claim.entry) ?? this.labelOf(affirmation.entry);
     if (label) return [{ verdict: 'unverified', reason: DISTRUST[label] }];
     const { type, paths } = claim.statement;
     if (affirmation.evidence.length === 0) return [{ verdict: 'unverified', reason: NO_EVIDENCE[type] }];
@@ -118,6 +116,10 @@ export class Judge {
     );
   }
 
+  private labelOf(entry: Entry): Label | undefined {
+    return remember(this.labels, entry, () => labelsOf(entry))[0];
+  }
+
   private finding(run: Run, paths: string[] | undefined, scope: string | undefined): Finding {
     const { tree } = this;
     const name = remember(this.names, run, () => `${run.name} (${shorten(showCommand(run.argv))})`);
@@ -126,7 +128,7 @@ export class Judge {
     const isSame = typeof tree !== 'string' && run.state === tree.state;
     const isScoped = typeof tree !== 'string' && !isSame && paths !== undefined && scope !== undefined;
     const scopeNow = isScoped
-      ? remember(this.scopeHashes, JSON.stringify(paths), () => this.scopes.hash(tree.listing, paths))
+      ? remember(this.scopeHashes, JSON.stringify(paths), () => this.scopes.select(tree.listing, paths)?.hash())
       : undefined;
     const isCurrent = isSame || (isScoped && scopeNow === scope);
     if (!hasPassed(run)) {

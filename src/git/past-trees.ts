@@ -1,6 +1,6 @@
 // Working trees of the past, as far as git can tell: each is known by its commit and what was uncommitted then.
 import type { Store } from '../store/locate.ts';
-import { type Changes, hashLines, Listing, pathOf, splitOutput, toBytes, toText } from './listing.ts';
+import { type Changes, Listing, pathOf, splitOutput, toBytes, toText } from './listing.ts';
 import { tryGit } from './run.ts';
 import { outsideStores, toEntry, type WorkingTree } from './working-tree.ts';
 
@@ -29,8 +29,8 @@ export async function rebuildListing(store: Store, past: PastTree, state: string
   const lines = splitOutput(output?.stdout ?? Buffer.alloc(0))
     .filter((line) => isOutside(pathOf(line)))
     .map((line) => line.replace(/ \w+ (\w+)\t/, ' $1 0\t'));
-  const listing = new Listing(lines).with(changesOf(past));
-  return hashLines(listing.lines) === state ? listing : undefined;
+  const listing = Listing.of(lines).with(changesOf(past));
+  return listing.hash() === state ? listing : undefined;
 }
 
 /** For each past tree, the paths that differ now, in order; undefined where this clone lacks its commit. */
@@ -51,7 +51,7 @@ export async function changedSince(
     const committed = past.commit && (past.commit === now.commit ? new Map() : diffs.get(past.commit));
     if (!committed && !isWhole) return undefined;
     const then: Changes = new Map([...(committed || []), ...uncommitted]);
-    const others = isWhole ? now.listing.lines.map(pathOf) : [...now.uncommitted.keys()];
+    const others = isWhole ? now.listing.lines().map(pathOf) : [...now.uncommitted.keys()];
     const changed = others.filter((path) => !then.has(path));
     for (const [path, old] of then) {
       const entry = now.listing.entry(path);

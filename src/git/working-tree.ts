@@ -4,18 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { SelvedgeError } from '../record/error.ts';
 import { lookAt, STORE_NAME, type Store } from '../store/locate.ts';
-import {
-  type Changes,
-  entryOf,
-  hashLines,
-  joinInput,
-  Listing,
-  pathOf,
-  splitOutput,
-  toBytes,
-  toLine,
-  toText,
-} from './listing.ts';
+import { type Changes, entryOf, joinInput, Listing, pathOf, splitOutput, toBytes, toLine, toText } from './listing.ts';
 import { runGit } from './run.ts';
 
 export interface WorkingTree {
@@ -39,7 +28,7 @@ export async function readWorkingTree(store: Store, root = store.worktree?.root)
     runGit(store, [...STATUS, '--ignore-submodules=none'], { cwd: root }).then((output) =>
       parseStatus(output, isOutside),
     ),
-    readIndex(store, root, isOutside),
+    readIndex(store, root),
   ]);
   const { commit, atHead, onDisk } = status;
   for (const [path, found] of unwatched) {
@@ -57,7 +46,7 @@ export async function readWorkingTree(store: Store, root = store.worktree?.root)
     const entry = listing.entry(path);
     if (entry !== atHead.get(path)) uncommitted.set(path, entry);
   }
-  return { listing, state: hashLines(listing.lines), commit, uncommitted };
+  return { listing, state: listing.hash(), commit, uncommitted };
 }
 
 /** A test for paths that lie in no store. Recording a checkpoint must not change the state that it speaks of. */
@@ -106,28 +95,32 @@ export const toEntry = (mode: string, id: string): string | undefined =>
   mode === '000000' ? undefined : `${mode} ${id}`;
 
 /** The index, and its files that a status never looks at: those marked assume-unchanged or skip-worktree. */
-async function readIndex(store: Store, root: string, isOutside: (path: string) => boolean) {
-  const lines: string[] = [];
+async function readIndex(store: Store, root: string): Promise<{ index: Listing; unwatched: Map<string, Found> }> {
+  const list = async (flag: string): Promise<string> =>
+    (await runGit(store, ['ls-files', flag, '-z'], { cwd: root })).toString('latin1');
+  // Asked for together, the marks would have to be cut from every line, which takes longer than asking twice.
+  const [staged, marks] = await Promise.all([list('--stage'), list('-v')]);
+  const all = new Listing(staged);
+  const isOutside = outsideStores(store, root);
   const unwatched = new Map<string, Found>();
-  const rootBytes = toBytes(root);
-  const look = (path: string) => lookAt(toText(`${rootBytes}/${path}`));
+  const look = (path: string) => lookAt(join(root, toText(path)));
   let absentFolder = '\0';
-  for (const tagged of splitOutput(await runGit(store, ['ls-files', '--stage', '-v', '-z'], { cwd: root }))) {
-    const path = pathOf(tagged);
-    if (!isOutside(path)) continue;
-    lines.push(tagged.slice(2));
-    const tag = tagged[0];
-    if (tag === 'H' || tag === 'M' || tagged.startsWith(GITLINK, 2)) continue;
-    const stats = path.startsWith(absentFolder) ? undefined : look(path);
-    if (stats && !stats.isDirectory()) unwatched.set(path, 'file');
-    else if (tag === 'h') unwatched.set(path, 'nothing');
-    else if (!path.startsWith(absentFolder)) {
-      // What a sparse checkout leaves out counts as the index has it.
-      const folder = path.slice(0, path.lastIndexOf('/') + 1);
-      if (!look(folder)) absentFolder = folder;
-    }
+  for (const [, letter, path = ''] of `\0${marks}`.matchAll(/\0([hsS]) ([^\0]+)/g)) {
+    if ((letter !== 'h' && path.startsWith(absentFolder)) || !isOutside(path)) continue;
+    if (all.entry(path)?.startsWith(GITLINK)) continue;
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    if (look(path)?.isDirectory() === false) unwatched.set(path, 'file');
+    else if (letter === 'h') unwatched.set(path, 'nothing');
+    // What a sparse checkout leaves out counts as the index has it.
+    else if (!look(folder)) absentFolder = folder;
   }
-  return { index: new Listing(lines), unwatched };
+  const inStores = [...new Set([STORE_NAME, toBytes(basename(store.dir))])].flatMap((name) => [
+    ...all.pathsHolding(`${name}/`),
+  ]);
+  return {
+    index: all.with(new Map(inStores.filter((path) => !isOutside(path)).map((path) => [path, undefined]))),
+    unwatched,
+  };
 }
 
 /** Each of these would write into the repository, or run its programs, for an index that is thrown away. */

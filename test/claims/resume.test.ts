@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
+import { Scopes } from '../../src/claims/scopes.ts';
 import { keptOfCheckpoint } from '../../src/record/checkpoint.ts';
 import { Folder } from '../helpers/sandbox.ts';
-import { chained } from '../helpers/store.ts';
+import { chained, project } from '../helpers/store.ts';
 import { assertRefused, cliWith, create, prove, sample, texts, verdicts } from './helpers.ts';
 
 const writeRecords = (repo, records) => repo.writeLog(chained(records).map((record) => JSON.stringify(record)));
@@ -42,6 +43,29 @@ test('a fact with paths depends on those files alone, as its run saw them, in an
     [['src/c.ts'], undefined, ['src/c.ts'], ['app/(shop)/[id]/note'], ['README.md']],
   );
   assertRefused(repo, ['checkpoint', 'create', '--fact', 'A', '--paths', 'scr/**'], /matches no file/);
+});
+
+test('the quick forms of a glob cover what the general matcher does', async () => {
+  const paths = [
+    'a.ts',
+    'src.ts',
+    'src/.ts',
+    'src/a.ts',
+    'src/a.tsx',
+    'src/b.ts/c',
+    'src/x/.y.ts',
+    'src2/a.ts',
+    'x/src/a.ts',
+  ];
+  const pairs = [
+    ['src/**/*.ts', '[s]rc/**/*.ts'],
+    ['**/*.ts', '**/*.t[s]'],
+    ['src/**', '[s]rc'],
+  ];
+  const scopes = await Scopes.for(project().store, pairs.flat());
+  for (const [quick, general] of pairs)
+    assert.deepEqual(scopes.filter(paths, [quick]), scopes.filter(paths, [general]));
+  assert.deepEqual(scopes.filter(paths, ['src/**/*.ts']), ['src/.ts', 'src/a.ts', 'src/b.ts/c', 'src/x/.y.ts']);
 });
 
 test('a store in a subfolder takes globs from there', () => {

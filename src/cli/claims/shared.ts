@@ -1,7 +1,8 @@
 // What the commands for claims have in common: the options that name a task, and how a claim is shown.
 import type { ResumedClaim } from '../../claims/resume.ts';
 import type { Call } from '../command.ts';
-import { color, oneLine } from '../style.ts';
+import { plain } from '../output.ts';
+import { color } from '../style.ts';
 
 export const TASK_OPTIONS = {
   '--task <name>': "The task (default: the branch, else the worktree's name)",
@@ -16,7 +17,7 @@ export const taskInput = (call: Call) => ({
 });
 
 /** All of a statement, on one line, so that its text cannot pass for another claim or a verdict. */
-export const whole = (text: string): string => oneLine(text, 8192);
+export const whole = (text: string): string => plain(text.replace(/\s{2,}|[^\S ]/g, ' '));
 
 const PAINT = { verified: color.green, stale: color.yellow, failed: color.red, unverified: color.dim };
 
