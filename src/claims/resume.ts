@@ -65,7 +65,7 @@ export async function resume(startStore: Store, input: ResumeInput = {}): Promis
     if (malformed > 0)
       warnings.push(`${malformed} of the log's checkpoints do not fit their schema and were not read.`);
     const shown = view.claims.filter((claim) => input.all || isActive(claim));
-    const rows = await toResumedClaims(store, view, (await tree) ?? '', shown);
+    const rows = await toResumedClaims(store, view, tree ?? '', shown);
     const active = rows.filter(({ status }) => status === 'active');
     const of = (wanted: ClaimType): ResumedClaim[] => active.filter(({ type }) => type === wanted);
     const others = active.length > 0 ? [] : [...view.byTask].filter(([, claims]) => claims.some(isActive));
@@ -91,7 +91,7 @@ export async function resume(startStore: Store, input: ResumeInput = {}): Promis
 export async function toResumedClaims(
   store: Store,
   view: TaskView,
-  tree: Tree,
+  tree: Tree | Promise<Tree>,
   claims: Claim[],
 ): Promise<ResumedClaim[]> {
   const judgements = await Judge.judge(store, tree, claims);

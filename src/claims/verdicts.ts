@@ -63,19 +63,25 @@ const DISTRUST: Record<Label, string> = {
 export class Judge {
   private readonly tree: Tree;
   private readonly scopes: Scopes;
+  private readonly labels: Map<Entry, Label | undefined>;
   private readonly scopeHashes = new Map<string, string | undefined>();
-  private readonly labels = new Map<Entry, Label[]>();
   private readonly names = new Map<Run, string>();
 
   /** Judges each claim on the newest evidence that saw the present files, else on its newest. */
-  static async judge(store: Store, tree: Tree, claims: readonly Claim[]): Promise<Map<Claim, Judgement>> {
-    const judge = new Judge(
-      tree,
-      await Scopes.for(
-        store,
-        claims.flatMap(({ statement }) => statement.paths ?? []),
-      ),
+  static async judge(
+    store: Store,
+    reading: Tree | Promise<Tree>,
+    claims: readonly Claim[],
+  ): Promise<Map<Claim, Judgement>> {
+    // What needs no tree is done while git reads it.
+    const entries = new Set(claims.flatMap(affirmationsOf).map(({ entry }) => entry));
+    const labels = new Map([...entries].map((entry) => [entry, labelsOf(entry)[0]]));
+    const scopes = await Scopes.for(
+      store,
+      claims.flatMap(({ statement }) => statement.paths ?? []),
     );
+    const tree = await reading;
+    const judge = new Judge(tree, scopes, labels);
     const weighed = claims.map((claim) => ({ claim, ...judge.weigh(claim) }));
     const outdated = weighed.flatMap(({ findings }) => findings.filter(({ verdict }) => verdict === 'stale'));
     const runs = [...new Set(outdated.map(({ run }) => run as Run))];
@@ -89,7 +95,8 @@ export class Judge {
     );
   }
 
-  private constructor(tree: Tree, scopes: Scopes) {
+  private constructor(tree: Tree, scopes: Scopes, labels: Map<Entry, Label | undefined>) {
+    this.labels = labels;
     this.tree = tree;
     this.scopes = scopes;
   }
@@ -105,7 +112,7 @@ export class Judge {
   }
 
   private findings(claim: Claim, affirmation: Affirmation): Finding[] {
-    const label = this.labelOf(claim.entry) ?? this.labelOf(affirmation.entry);
+    const label = this.labels.get(claim.entry) ?? this.labels.get(affirmation.entry);
     if (label) return [{ verdict: 'unverified', reason: DISTRUST[label] }];
     const { type, paths } = claim.statement;
     if (affirmation.evidence.length === 0) return [{ verdict: 'unverified', reason: NO_EVIDENCE[type] }];
@@ -114,10 +121,6 @@ export class Judge {
         ? this.finding(run, paths, affirmation.evidence[at]?.scope)
         : { verdict: 'unverified', reason: 'its record lacks a run that it cites' },
     );
-  }
-
-  private labelOf(entry: Entry): Label | undefined {
-    return remember(this.labels, entry, () => labelsOf(entry))[0];
   }
 
   private finding(run: Run, paths: string[] | undefined, scope: string | undefined): Finding {

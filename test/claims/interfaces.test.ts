@@ -33,7 +33,7 @@ test('an agent checkpoints and resumes over MCP, in tools of at most 2,000 chara
 test('search and show cover claims', () => {
   const repo = sample();
   const [{ id }] = repo.json('decide', 'Parse in one pass', '--rationale', 'Inputs are Enormous').claims;
-  assert.match(repo.cli('search', 'enormous').stdout, /Parse in one pass/);
+  assert.match(repo.cli('search', 'enormous').stdout, new RegExp(`${id.slice(0, 8)} +decision .*Enormous`));
   assert.match(repo.cli('show', id.slice(0, 8)).stdout, /Inputs are Enormous/);
 });
 
