@@ -67,7 +67,7 @@ export async function findAttempts(store: Store, reading: Reading, query: Attemp
 
 /**
  * The standing verdicts that a user's request clearly matches, best first, one row for each decision. It is stricter
- * than a description, since nobody asked, and takes a long request sentence by sentence.
+ * than a description, since nobody asked, and takes a long request clause by clause.
  */
 export async function verdictsForRequest(
   store: Store,

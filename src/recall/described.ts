@@ -4,15 +4,15 @@ import { newestFirst, remember } from '../record/sequence.ts';
 import { aliasesOf } from './aliases.ts';
 import { Account, LEAST_SHARE, type Likeness, type Phrase, Texts } from './likeness.ts';
 import { type Story, Storyteller, storyKey } from './stories.ts';
-import { WordIndex } from './word-index.ts';
+import { decisionOf, WordIndex } from './word-index.ts';
 import { commonnessOf } from './words.ts';
 
 const MAX_QUERY_LENGTH = 4096;
 const MAX_REQUEST_LENGTH = 16_384;
-const MAX_CLAUSES = 60;
-const MAX_LOOKED_UP_WORDS = 64;
-/** Events read from each shelf of the word index, unless more rows are wanted. */
-const CANDIDATES = 80;
+const MAX_CLAUSES = 100;
+/** Decisions taken from each shelf of the word index, unless more rows are wanted. */
+const CANDIDATES = 40;
+const LEAST_CANDIDATES_FOR_A_CLAUSE = 4;
 /** A story's words may be spread over the attempt and its ending, so one event need not reach the threshold. */
 const CANDIDATE_SHARE = 0.25;
 /** Beside a good match, a middling one is most often its neighbour, and not another answer. */
@@ -57,7 +57,7 @@ export function describedBy(records: Records, teller: Storyteller, description: 
   const query = texts.phrase(description.slice(0, MAX_QUERY_LENGTH));
   if (query.words.every((word) => commonnessOf(word) === 'filler')) return [];
   const words = description.toLowerCase();
-  const stories = candidates(index, teller, [query], CANDIDATE_SHARE * query.total, Math.max(CANDIDATES, 4 * limit));
+  const stories = candidates(index, teller, query, Math.max(CANDIDATES, 2 * limit));
   const fitting = stories.flatMap((story) => {
     const likeness = new Account(story, texts).compare(query);
     const fits = fitsDescription(likeness, query) || quotes(story, words);
@@ -77,39 +77,40 @@ export function describedBy(records: Records, teller: Storyteller, description: 
 export function clearlyRequested(records: Records, request: string, limit: number): Described[] {
   const index = new WordIndex(records);
   const texts = new Texts(index);
-  // Pasted code and logs are not what is being asked for.
-  const prose = request
-    .split('```')
-    .filter((_, at) => at % 2 === 0)
-    .join('\n')
-    .slice(0, MAX_REQUEST_LENGTH);
-  const clauses = prose
-    .split(/[.?!;,]\s|[\n。？！，]| (?:so|because|but|since|and then) /)
-    .map((clause) => texts.phrase(clause))
-    .filter(({ total }) => total > 0)
-    .slice(0, MAX_CLAUSES);
   const teller = new Storyteller(records, { floor: 'exact', window: 0 });
-  const minimum = CANDIDATE_SHARE * Math.min(...clauses.map(({ total }) => total));
-  const standing = candidates(index, teller, clauses, minimum, CANDIDATES).filter(({ superseder }) => !superseder);
-  const fitting = standing.flatMap((story) => {
-    const account = new Account(story, texts);
-    const fits = clauses.map((clause) => account.compare(clause)).filter(fitsRequest);
-    return fits.length > 0 ? { story, similarity: Math.max(...fits.map(similarityOf)) } : [];
-  });
+  const clauses = clausesOf(request)
+    .map((clause) => texts.phrase(clause))
+    .filter(({ words }) => words.some((word) => commonnessOf(word) === 'specific'))
+    .slice(0, MAX_CLAUSES);
+  const each = Math.max(LEAST_CANDIDATES_FOR_A_CLAUSE, Math.ceil(CANDIDATES / clauses.length));
+  const fitting = [...new Set(clauses)].flatMap((clause) =>
+    candidates(index, teller, clause, each).flatMap((story) => {
+      const likeness = story.superseder ? undefined : new Account(story, texts).compare(clause);
+      return likeness && fitsRequest(likeness) ? { story, similarity: similarityOf(likeness) } : [];
+    }),
+  );
   return byDecision(fitting)
     .slice(0, limit)
     .map(([best]) => best as Described);
 }
 
-function candidates(index: WordIndex, teller: Storyteller, phrases: Phrase[], minimum: number, limit: number): Story[] {
+/** Code and logs that are pasted between fences are not what is being asked for. */
+function clausesOf(request: string): string[] {
+  const prose = request.split('```').filter((_, at) => at % 2 === 0);
+  return prose
+    .join('\n')
+    .slice(0, MAX_REQUEST_LENGTH)
+    .split(/[.?!;,]\s|[\n。？！，]| (?:so|because|but|since|and then) /);
+}
+
+function candidates(index: WordIndex, teller: Storyteller, query: Phrase, limit: number): Story[] {
   const weights = new Map<string, number>();
-  for (const { term, weight } of phrases.flatMap(({ terms }) => terms)) {
+  for (const { term, weight } of query.terms) {
     for (const part of term.parts) weights.set(part, Math.max(weights.get(part) ?? 0, weight / term.parts.length));
     for (const word of [term.word, ...aliasesOf(term.word)]) weights.set(word, weight);
   }
-  const heaviest = new Map([...weights].sort((a, b) => b[1] - a[1]).slice(0, MAX_LOOKED_UP_WORDS));
   const stories = new Map<string, Story>();
-  for (const entry of weights.size > 0 ? index.heaviest(heaviest, minimum, limit) : []) {
+  for (const entry of index.heaviest(weights, CANDIDATE_SHARE * query.total, limit)) {
     for (const story of teller.involving(entry, Math.max(1, limit - stories.size))) stories.set(storyKey(story), story);
   }
   return [...stories.values()];
@@ -118,12 +119,11 @@ function candidates(index: WordIndex, teller: Storyteller, phrases: Phrase[], mi
 /** Groups the rows of one decision, such as the files of one reverted commit. Groups and rows come best first. */
 function byDecision(found: Described[]): Described[][] {
   const groups = new Map<string, Described[]>();
-  for (const described of found.sort(
-    (a, b) => b.similarity - a.similarity || newestFirst(a.story.subject, b.story.subject),
-  )) {
+  const bestFirst = (a: Described, b: Described): number =>
+    b.similarity - a.similarity || newestFirst(a.story.subject, b.story.subject);
+  for (const described of found.toSorted(bestFirst)) {
     const { subject, closer = subject } = described.story;
-    const { git_commit: commit = '', reasoning = '' } = closer.record;
-    remember(groups, `${commit} ${reasoning} ${subject.record.reasoning}`, () => []).push(described);
+    remember(groups, `${decisionOf(closer.record)} ${subject.record.reasoning}`, () => []).push(described);
   }
   return [...groups.values()];
 }

@@ -100,7 +100,7 @@ const abbreviates = (short: string, long: string): boolean =>
   commonnessOf(short) === 'specific' &&
   !/\d$/.test(short);
 
-/** What a story says, ready to be compared with any number of descriptions. */
+/** What a story says. */
 export class Account {
   private readonly headlines: string[];
   private readonly fields: { words: ReadonlySet<string>; credit: number }[];

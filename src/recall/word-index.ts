@@ -3,19 +3,24 @@ import { EVENTS, type Key, textKey } from '../record/keys.ts';
 import { type EventEntry, isEventEntry } from '../record/lookup.ts';
 import { type Event, isEvent, isRemoval } from '../record/record.ts';
 import type { Entry, KeyFamily, Records } from '../record/records.ts';
-import { remember, take } from '../record/sequence.ts';
+import { remember } from '../record/sequence.ts';
 import { type Commonness, commonnessOf, wordsOf } from './words.ts';
 
 const MAX_PROSE_LENGTH = 4000;
 const MAX_DIFF_LENGTH = 1500;
-/** How many pairs of a word and an event one search adds up on each shelf. */
-const MAX_POSTINGS = 12_000;
+/** For each decision that a search wants from a shelf: how many pairs of a word and an event it adds up. */
+const POSTINGS_EACH = 300;
+/** And how many events it reads. */
+const READS_EACH = 15;
 
 /** Endings are few, and are filed apart so that the other events cannot crowd them out. */
 type Shelf = 'endings' | 'attempts';
 const SHELVES: readonly Shelf[] = ['endings', 'attempts'];
 
 const wordKey = (shelf: Shelf, word: string): Key => textKey(shelf === 'endings' ? `!${word}` : word);
+
+/** The same for every file of one commit. */
+export const decisionOf = ({ git_commit: commit = '', reasoning = '' }: Event): string => `${commit} ${reasoning}`;
 
 export const proseOf = ({ reasoning = '', constraint = '' }: Event): string =>
   `${reasoning.slice(0, MAX_PROSE_LENGTH)}\n${constraint.slice(0, MAX_PROSE_LENGTH)}`;
@@ -63,13 +68,32 @@ export class WordIndex {
     });
   }
 
-  /** From each shelf, up to `limit` of the events whose words weigh most, and at least `minimum`. */
-  heaviest(weights: ReadonlyMap<string, number>, minimum: number, limit: number): EventEntry[] {
-    return SHELVES.flatMap((shelf) => take(this.onShelf(shelf, weights, minimum), limit).filter(isEventEntry));
+  /**
+   * From each shelf, the events whose words weigh most, and at least `minimum`: those of up to `limit` decisions, and
+   * as many of each. The files of one commit are one decision.
+   */
+  *heaviest(weights: ReadonlyMap<string, number>, minimum: number, limit: number): Generator<EventEntry> {
+    for (const shelf of SHELVES) {
+      const taken = new Map<string, number>();
+      let read = 0;
+      for (const entry of this.onShelf(shelf, weights, minimum, POSTINGS_EACH * limit)) {
+        if (taken.size === limit || ++read > READS_EACH * limit) break;
+        if (!isEventEntry(entry)) continue;
+        const decision = decisionOf(entry.record);
+        const count = taken.get(decision) ?? 0;
+        taken.set(decision, count + 1);
+        if (count < limit) yield entry;
+      }
+    }
   }
 
   /** The rarest words are looked up, as far as the budget goes. Any event is taken to have the others. */
-  private onShelf(shelf: Shelf, weights: ReadonlyMap<string, number>, minimum: number): Iterable<Entry> {
+  private onShelf(
+    shelf: Shelf,
+    weights: ReadonlyMap<string, number>,
+    minimum: number,
+    budget: number,
+  ): Iterable<Entry> {
     const words = [...weights]
       .map(([word, weight]) => ({ key: wordKey(shelf, word), weight, count: this.count(shelf, word) }))
       .filter(({ count }) => count > 0)
@@ -79,7 +103,7 @@ export class WordIndex {
     let assumed = 0;
     for (const { key, weight, count } of words) {
       postings += count;
-      if (postings <= MAX_POSTINGS) lookedUp.set(key, weight);
+      if (postings <= budget) lookedUp.set(key, weight);
       else assumed += weight;
     }
     const [rarest] = words;

@@ -29,6 +29,21 @@ export async function bench(context) {
     goal: { N: 1.7 },
   });
 
+  const request =
+    'The payment worker is slow since the migration, and users see a timeout. '.repeat(3) + reject.reasoning;
+  await context.time('prompt hook, a request that matches', {
+    repo,
+    cli: ['hook', 'userprompt', '--agent', 'claude-code', '--dry-run'],
+    input: JSON.stringify({
+      hook_event_name: 'UserPromptSubmit',
+      session_id: 'bench',
+      cwd: repo.path,
+      prompt: request,
+    }),
+    check: ({ stdout }) => assert.ok(stdout.includes(reject.id.slice(0, 8))),
+    goal: { N: 4 },
+  });
+
   const stale = {
     cli: ['stale'],
     check: ({ stdout }) => assert.match(stdout, /expired/i),

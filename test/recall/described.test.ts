@@ -52,6 +52,13 @@ for (const size of [0, 3000]) {
   });
 }
 
+test('a request of many sentences still finds its one verdict in a large log', async () => {
+  const { requested } = asking([...VERDICTS, ...chatter(3000)]);
+  const aside = Array.from({ length: 60 }, (_, at) => `The widget${at} and gadget${at} share a layout.`);
+  const found = await requested([...aside, 'Please also save the raw card number.'].join(' '));
+  assert.deepEqual(found, ['users.card_pan']);
+});
+
 test('the words may be spread over the attempt, its diff and its revert', async () => {
   const { log, rows, paths } = asking();
   await log('src/spawn.c', 'modify', { reasoning: 'Use posix_spawn instead of fork', diff: '+ setsid_flag = 1' });
@@ -78,7 +85,7 @@ test('scripts without spaces are matched', async () => {
 });
 
 test('the files of one reverted commit do not crowd out another decision', async () => {
-  const files = Array.from({ length: 40 }, (_, at) => ({
+  const files = Array.from({ length: 200 }, (_, at) => ({
     change_type: 'revert',
     entity_path: `src/f${at}.c`,
     reasoning: 'Batch the socket writes',
