@@ -2,7 +2,7 @@
 import { escapeCodeUnit } from '../record/line.ts';
 import type { EventEntry } from '../record/lookup.ts';
 import { shortId } from '../record/record.ts';
-import { remember } from '../record/sequence.ts';
+import type { Condition } from './conditions.ts';
 import { labelsOf } from './rows.ts';
 
 /** A decision, and what its conditions say today. */
@@ -12,6 +12,11 @@ export interface Briefed {
   flag: string;
   explanation: string;
 }
+
+export const brief = (
+  entry: EventEntry,
+  { flag, stale_reason }: Pick<Condition, 'flag' | 'stale_reason'>,
+): Briefed => ({ entry, flag, explanation: stale_reason });
 
 /** What could start a tag, also after a client has escaped it, and what a reader cannot see. */
 const UNSAFE =
@@ -48,23 +53,26 @@ export const framed = (lines: readonly string[]): string[] => [
   '</selvedge-records>',
 ];
 
-/** Puts together the verdicts that say the same thing, as those on each file of one reverted commit do. */
-export function grouped<T extends Briefed>(items: readonly T[]): [T, ...T[]][] {
-  const groups = new Map<string, T[]>();
+/** Puts together neighbours that say the same thing, as the verdicts on each file of one reverted commit do. */
+export function* grouped<T extends Briefed>(items: Iterable<T>): Generator<[T, ...T[]]> {
+  let group: [T, ...T[]] | undefined;
   for (const item of items) {
-    const { id, changeset_id, change_type, reasoning, constraint } = item.entry.record;
-    const key = JSON.stringify([
-      changeset_id || id,
-      change_type,
-      reasoning,
-      constraint,
-      item.explanation,
-      notesOn(item.entry),
-    ]);
-    remember(groups, key, () => []).push(item);
+    if (group && saysTheSame(group[0], item)) group.push(item);
+    else {
+      if (group) yield group;
+      group = [item];
+    }
   }
-  return [...groups.values()] as [T, ...T[]][];
+  if (group) yield group;
 }
+
+const saysTheSame = (a: Briefed, b: Briefed): boolean =>
+  a.entry.record.changeset_id !== undefined &&
+  (['changeset_id', 'change_type', 'reasoning', 'constraint'] as const).every(
+    (field) => a.entry.record[field] === b.entry.record[field],
+  ) &&
+  a.explanation === b.explanation &&
+  notesOn(a.entry).join() === notesOn(b.entry).join();
 
 const PAST_TENSE: Record<string, string> = { reject: 'rejected', revert: 'reverted' };
 

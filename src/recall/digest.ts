@@ -19,10 +19,16 @@ const SECTIONS = {
 
 type SectionName = keyof typeof SECTIONS;
 
+/** A line may stand for several things. */
+export interface Item {
+  line: string;
+  count: number;
+}
+
 export interface Section {
-  /** The foremost items. A line may stand for several. */
-  items: { line: string; count: number }[];
-  /** How many items there are in all. */
+  /** The foremost first. They are read only as far as they fit. */
+  items: Iterable<Item>;
+  /** How many things there are in all. */
   total: number;
 }
 
@@ -38,30 +44,35 @@ const TITLE = 'Selvedge: what this project tried and decided. Call prior_attempt
 export function renderDigest(sections: DigestSections, warnings: readonly string[], maxBytes: number): string {
   const total = NAMES.reduce((sum, name) => sum + sections[name].total, 0);
   if (total === 0 && warnings.length === 0) return '';
-  const shown = new Map(NAMES.map((name) => [name, 0]));
+  const parts = NAMES.map((name): Part => ({ name, total: sections[name].total, shown: [] }));
   const fits = (text: string): boolean => Buffer.byteLength(text) <= maxBytes;
-  let text = compose(sections, warnings, shown);
-  for (const growing = new Set(NAMES); growing.size > 0; ) {
-    for (const name of growing) {
-      const count = (shown.get(name) ?? 0) + 1;
-      const longer =
-        count <= sections[name].items.length && compose(sections, warnings, new Map(shown).set(name, count));
-      if (longer && fits(longer)) [text] = [longer, shown.set(name, count)];
-      else growing.delete(name);
+  const growing = new Map(parts.map((part) => [part, sections[part.name].items[Symbol.iterator]()]));
+  while (growing.size > 0) {
+    for (const [part, items] of growing) {
+      const next = items.next();
+      if (!next.done) part.shown.push(next.value);
+      if (!next.done && fits(compose(parts, warnings))) continue;
+      if (!next.done) part.shown.pop();
+      growing.delete(part);
     }
   }
   const brief = `Selvedge: ${total} left out. ${warnings.length > 0 ? 'Run: selvedge verify' : 'Call prior_attempts.'}`;
-  return [text, brief].find(fits) ?? '';
+  return [compose(parts, warnings), brief].find(fits) ?? '';
 }
 
-function compose(sections: DigestSections, warnings: readonly string[], shown: Map<SectionName, number>): string {
+interface Part {
+  name: SectionName;
+  total: number;
+  shown: Item[];
+}
+
+function compose(parts: readonly Part[], warnings: readonly string[]): string {
   const body: string[] = [];
   const leftOut: string[] = [];
-  for (const name of NAMES) {
+  for (const { name, total, shown } of parts) {
     const [heading, noun] = SECTIONS[name];
-    const items = sections[name].items.slice(0, shown.get(name));
-    if (items.length > 0) body.push(`${heading}:`, ...items.map(({ line }) => line));
-    const missing = items.reduce((rest, { count }) => rest - count, sections[name].total);
+    if (shown.length > 0) body.push(`${heading}:`, ...shown.map(({ line }) => line));
+    const missing = shown.reduce((rest, { count }) => rest - count, total);
     if (missing > 0) leftOut.push(`${missing} ${noun}`);
   }
   return [
@@ -72,18 +83,31 @@ function compose(sections: DigestSections, warnings: readonly string[], shown: M
   ].join('\n');
 }
 
+type Verdict = StandingEntity['verdicts'][number];
+
 /** The ids of standing verdicts: those on or above a changed file, then those beside one, then the rest; each newest first. */
 export function* nearestFirst(entities: readonly StandingEntity[], changedFiles: readonly string[]): Generator<string> {
   const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
   const folders = new Set(changedFiles.map(folderOf));
+  folders.delete('');
   const touched = new Set<string>();
   for (let path of changedFiles) for (; path !== ''; path = folderOf(path)) touched.add(path);
-  folders.delete('');
-  const ranks: [id: string, time: number][][] = [[], [], []];
-  for (const { path, verdicts } of entities) {
-    const file = touched.size > 0 ? fileOf(path) : '';
-    const rank = ranks[touched.has(file) ? 0 : folders.has(folderOf(file)) ? 1 : 2];
-    for (const verdict of verdicts) rank?.push(verdict);
+  const rankOf = (file: string): number => (touched.has(file) ? 0 : folders.has(folderOf(file)) ? 1 : 2);
+  const ranks: Verdict[][] = [[], [], []];
+  entities.forEach(({ path, verdicts }) => {
+    const rank = ranks[touched.size > 0 ? rankOf(fileOf(path)) : 2] as Verdict[];
+    for (let at = 0; at < verdicts.length; at++) rank.push(verdicts[at] as Verdict);
+  });
+  for (const rank of ranks) yield* newestIds(rank);
+}
+
+const FIRST_BATCH = 32;
+
+/** Few of thousands are ever shown, so the newest are picked by their times alone, which sort natively. */
+function* newestIds(verdicts: Verdict[]): Generator<string> {
+  const cutoff = new Float64Array(verdicts.map((verdict) => verdict[1])).sort().at(-FIRST_BATCH) ?? -Infinity;
+  for (const isNewest of [true, false]) {
+    const batch = verdicts.filter((verdict) => verdict[1] >= cutoff === isNewest);
+    for (const [id] of batch.sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]))) yield id;
   }
-  for (const rank of ranks) for (const [id] of rank.sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]))) yield id;
 }

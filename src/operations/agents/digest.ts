@@ -1,20 +1,20 @@
 // What an agent is told when its session starts.
-import { type Briefed, describe, grouped, listed, named, quote } from '../../recall/briefing.ts';
+import { type Briefed, brief, describe, grouped, listed, named, quote } from '../../recall/briefing.ts';
 import { recentChangesets } from '../../recall/changesets.ts';
 import { type BriefClaim, type TaskBrief, taskBriefs } from '../../recall/claim-rows.ts';
-import { nearestFirst, renderDigest, type Section } from '../../recall/digest.ts';
+import { conditionOf } from '../../recall/conditions.ts';
+import { type Item, nearestFirst, renderDigest, type Section } from '../../recall/digest.ts';
 import { foremost, type Queued, reviewQueue } from '../../recall/review-queue.ts';
 import { standingEntities } from '../../recall/standing.ts';
-import { decisionWithId, WATCHES } from '../../recall/watches.ts';
+import { decisionWithId, WATCHES, watchOf } from '../../recall/watches.ts';
 import type { EventEntry } from '../../record/lookup.ts';
-import { shortId } from '../../record/record.ts';
+import { hasCondition, shortId } from '../../record/record.ts';
 import { newestFirst, take } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
 import { Conditions } from '../conditions.ts';
 import { type Answer, logWarnings, type Reading, read } from '../reading.ts';
 import { findStrays } from '../strays.ts';
-import { brief } from './brief.ts';
 import { filesChangedOnBranch } from './changed-files.ts';
 
 const ITEMS_PER_SECTION = 5;
@@ -37,30 +37,32 @@ export async function sessionDigest(store: Store, input: DigestInput = {}): Prom
   return read(store, 'known', async (reading) => {
     const { records, snapshot } = reading;
     const conditions = new Conditions(store, reading, { staleDays: settings.stale_days });
-    const briefOf = (id: string): Promise<Briefed> => brief(conditions, decisionWithId(records, id) as EventEntry);
     const watches = records.view(WATCHES);
-    const queue = reviewQueue(records, watches, await conditions.circumstances(watches));
+    const circumstances = await conditions.circumstances(watches);
+    const briefOf = (id: string): Briefed => {
+      const entry = decisionWithId(records, id) as EventEntry;
+      const kept = hasCondition(entry.record) ? watches.find((watch) => watch.id === id) : undefined;
+      return brief(entry, conditionOf(entry.record, kept ?? watchOf(records, entry.record), circumstances));
+    };
+    const queue = reviewQueue(records, watches, circumstances);
     const entities = standingEntities(records);
     const unheld = await unheldIds(store, reading);
     const sections = {
       task: taskSection(taskBriefs(records).find(({ task }) => task === input.task)),
-      review: await queueSection(
+      review: queueSection(
         queue.filter(({ flag }) => flag !== 'contested'),
         briefOf,
       ),
-      contested: await queueSection(
+      contested: queueSection(
         queue.filter(({ defiedBy }) => defiedBy),
         briefOf,
       ),
-      unpublished: {
-        items: await verdictItems(unheld.slice(0, ITEMS_PER_SECTION), briefOf, maxBytes),
-        total: unheld.length,
-      },
-      changesets: changesetSection(reading),
       standing: {
-        items: await verdictItems(nearestFirst(entities, await changedFiles), briefOf, maxBytes),
+        items: verdictItems(nearestFirst(entities, await changedFiles), MAX_VERDICTS, briefOf),
         total: entities.reduce((sum, { verdicts }) => sum + verdicts.length, 0),
       },
+      unpublished: { items: verdictItems(unheld, ITEMS_PER_SECTION, briefOf), total: unheld.length },
+      changesets: changesetSection(reading),
     };
     return renderDigest(sections, snapshot.log.files.length > 0 ? logWarnings(store, snapshot) : [], maxBytes);
   });
@@ -83,33 +85,23 @@ function taskSection(task: TaskBrief | undefined): Section {
   };
 }
 
-async function queueSection(queue: Queued[], briefOf: (id: string) => Promise<Briefed>): Promise<Section> {
-  const items: Section['items'] = [];
-  for (const { id, defiedBy } of foremost(queue, ITEMS_PER_SECTION)) {
+function queueSection(queue: Queued[], briefOf: (id: string) => Briefed): Section {
+  const items = foremost(queue, ITEMS_PER_SECTION).map(({ id, defiedBy }) => {
     const additions = defiedBy ? ` Added in spite of it: ${listed(defiedBy.map(shortId))}.` : '';
-    items.push({ line: describe([await briefOf(id)], REASON_LENGTH) + additions, count: 1 });
-  }
+    return { line: describe([briefOf(id)], REASON_LENGTH) + additions, count: 1 };
+  });
   return { items, total: queue.length };
 }
 
-/** Reads no more verdicts than could be shown. */
-async function verdictItems(
-  ids: Iterable<string>,
-  briefOf: (id: string) => Promise<Briefed>,
-  maxBytes: number,
-): Promise<Section['items']> {
-  const verdicts: Briefed[] = [];
-  const reasons = new Set<string>();
-  let leastBytes = 0;
-  for (const id of take(ids, MAX_VERDICTS)) {
-    const verdict = await briefOf(id);
-    const { reasoning = id } = verdict.entry.record;
-    if (!reasons.has(reasoning)) leastBytes += 40 + Math.min(reasoning.length, REASON_LENGTH);
-    if (leastBytes > maxBytes) break;
-    reasons.add(reasoning);
-    verdicts.push(verdict);
+function* verdictItems(ids: Iterable<string>, limit: number, briefOf: (id: string) => Briefed): Generator<Item> {
+  function* verdicts(): Generator<Briefed> {
+    let count = 0;
+    for (const id of ids) {
+      yield briefOf(id);
+      if (++count === limit) return;
+    }
   }
-  return grouped(verdicts).map((group) => ({ line: describe(group, REASON_LENGTH), count: group.length }));
+  for (const group of grouped(verdicts())) yield { line: describe(group, REASON_LENGTH), count: group.length };
 }
 
 async function unheldIds(store: Store, reading: Reading): Promise<string[]> {

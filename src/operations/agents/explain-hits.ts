@@ -1,13 +1,13 @@
 // What the gate says: the verdicts, why the change runs into them, and the way forward.
-import { describe, framed, grouped, isPlainWord, quote } from '../../recall/briefing.ts';
+import { brief, describe, framed, grouped, isPlainWord, quote } from '../../recall/briefing.ts';
 import type { Hit } from '../../recall/edits/match.ts';
 import { attemptsClosedBy } from '../../recall/links.ts';
 import { type Event, shortId } from '../../record/record.ts';
+import { newestFirst } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import type { Settings } from '../../store/settings.ts';
 import { Conditions } from '../conditions.ts';
 import type { Reading } from '../reading.ts';
-import { brief } from './brief.ts';
 
 const MAX_SHOWN = 8;
 const REASON_LENGTH = 1000;
@@ -21,8 +21,8 @@ export async function explainHits(
 ): Promise<string> {
   const conditions = new Conditions(store, reading, { staleDays: settings.stale_days });
   const briefed = [];
-  for (const { verdict, why } of hits) briefed.push({ ...(await brief(conditions, verdict)), why });
-  const groups = grouped(briefed);
+  for (const { verdict, why } of hits) briefed.push({ ...brief(verdict, await conditions.of(verdict.record)), why });
+  const groups = [...grouped(briefed.sort((a, b) => newestFirst(a.entry, b.entry)))];
   const lines = groups.slice(0, MAX_SHOWN).flatMap((group) => {
     const [{ entry, why }] = group;
     const tried = attemptsClosedBy(reading.records, entry.record)[0]?.record.reasoning;
@@ -40,7 +40,7 @@ export async function explainHits(
     ...framed(lines),
     ...more,
     'Change your plan. Or, if the reason no longer holds, supersede the verdict and say why, with log_change (change_type "supersede") or:',
-    `  ${supersedeCommand((hits[0] as Hit).verdict.record)}`,
+    `  ${supersedeCommand(briefed[0]?.entry.record as Event)}`,
     settings.gate === 'strict'
       ? 'The gate is strict: this change is denied until each of these verdicts is superseded.'
       : 'You are stopped once for each verdict. If you have weighed this and the change is still right, make it again.',

@@ -1,5 +1,5 @@
 // What an agent is told when the user asks for something that was ruled out.
-import { describe, framed } from '../../recall/briefing.ts';
+import { brief, describe, framed } from '../../recall/briefing.ts';
 import { decisionWithId } from '../../recall/watches.ts';
 import type { Store } from '../../store/locate.ts';
 import { verdictsForRequest } from '../prior-attempts.ts';
@@ -16,12 +16,10 @@ export async function requestReminder(
   const session = new Session(store, input);
   const { result: fresh, warnings } = await read(store, 'cached', async (reading) => {
     const known = session.known();
-    return (await verdictsForRequest(store, reading, input.request)).flatMap(
-      ({ outcome_id: id, flag, stale_reason }) => {
-        const entry = known.has(id) ? undefined : decisionWithId(reading.records, id);
-        return entry ? { id, line: describe([{ entry, flag, explanation: stale_reason }], REASON_LENGTH) } : [];
-      },
-    );
+    return (await verdictsForRequest(store, reading, input.request)).flatMap(({ outcome_id: id, ...label }) => {
+      const entry = known.has(id) ? undefined : decisionWithId(reading.records, id);
+      return entry ? { id, line: describe([brief(entry, label)], REASON_LENGTH) } : [];
+    });
   });
   if (fresh.length === 0) return { result: '', warnings };
   session.note({ kind: 'told', ids: fresh.map(({ id }) => id) });
