@@ -3,7 +3,8 @@ import { Cache } from '../../store/index/cache.ts';
 import { hasLog, type Store } from '../../store/locate.ts';
 import type { Git } from '../git.ts';
 import { historyKey } from '../head.ts';
-import type { Revert } from './reverts.ts';
+import { ancestry } from './ancestry.ts';
+import { findReverts, type Revert } from './reverts.ts';
 import { type EditedCommit, withEdits } from './steps.ts';
 
 export interface PastCommit extends EditedCommit {
@@ -43,17 +44,10 @@ export async function readPast(store: Store, git: Git, tip: string): Promise<Pas
     known.set(commit.id, commit);
     fresh.push(commit);
   }
-  if (fresh.length > 0) await (await import('./reverts.ts')).findReverts(store, git, known, fresh);
+  if (fresh.length > 0) await findReverts(store, git, known, fresh);
 
   const parents = new Set(unseen.flatMap((commit) => commit.parents));
   const tips = [tip, ...scanned.tips.filter((id) => !parents.has(id))].slice(0, KEPT_TIPS);
   if (hasLog(store.dir)) cache.writeJson(CACHE_NAME, { key, tips, commits: [...ancestry(known, tips).values()] });
   return ancestry(known, [tip]);
-}
-
-/** The part of a past that some commits reach, themselves included. */
-export function ancestry(past: Past, tips: readonly string[]): Past {
-  const reached = new Set(tips);
-  for (const id of reached) for (const parent of past.get(id)?.parents ?? []) reached.add(parent);
-  return new Map([...past].filter(([id]) => reached.has(id)));
 }

@@ -5,7 +5,8 @@ import type { Store } from '../../store/locate.ts';
 import type { Commit, Git } from '../git.ts';
 import type { LineDiff } from '../line-diff.ts';
 import { type RevertMessage, readRevert, splitMessage, withoutPullRequest } from '../revert-message.ts';
-import { ancestry, type Past, type PastCommit } from './past.ts';
+import { ancestry } from './ancestry.ts';
+import type { Past, PastCommit } from './past.ts';
 import { storeDiffs } from './steps.ts';
 import { findUndone } from './undoing.ts';
 

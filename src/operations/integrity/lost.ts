@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import { type Git, openGit, requireCommit, requireGit } from '../../git/git.ts';
 import { isShallow, readHead } from '../../git/head.ts';
-import { ancestry, type Past, type PastCommit, readPast } from '../../git/history/past.ts';
+import { ancestry } from '../../git/history/ancestry.ts';
+import { type Past, type PastCommit, readPast } from '../../git/history/past.ts';
 import { isFormal } from '../../git/history/reverts.ts';
 import { isReadable, storeDiffs, weight } from '../../git/history/steps.ts';
 import { suspects } from '../../git/history/suspects.ts';

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { FORMAT_VERSION } from '../../record/record.ts';
 import { LOG_NAME, type Store } from '../../store/locate.ts';
 import type { Answer } from '../reading.ts';
+import { anchorCheck } from './anchor.ts';
 import * as checks from './checks.ts';
 import { gatherEvidence } from './evidence.ts';
 import { withLog } from './log-pass.ts';
@@ -54,7 +55,7 @@ const CHECKS = [
 /** Hashes every line again and asks git what the log once held. A broken log is a result, not an error. */
 export async function verify(store: Store, options: VerifyOptions = {}): Promise<Answer<Verification>> {
   const { strict = false, base, deep, anchor } = options;
-  const checkAnchor = anchor === undefined ? undefined : await (await import('./anchor.ts')).anchorCheck(store, anchor);
+  const checkAnchor = anchor === undefined ? undefined : await anchorCheck(store, anchor);
   return withLog(store, async (log) => {
     const evidence = await gatherEvidence(store, log, { base, deep });
     const results = [...CHECKS.map((check) => check(evidence)), ...(checkAnchor?.(log) ?? [])];
