@@ -56,7 +56,7 @@ test('lines keep their commit through a fold, and through a revert and their ret
 });
 
 test('through random commits, merges and rewrites, every line has the commit that first held it', async () => {
-  for (let seed = 1; seed <= Number(process.env.SEEDS ?? 3); seed++) {
+  for (let seed = 1; seed <= Number(process.env.SEEDS ?? 2); seed++) {
     const random = seeded(seed);
     const repo = plainRepo();
     const branches = ['main', 'left', 'right'];

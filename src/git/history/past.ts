@@ -5,7 +5,7 @@ import type { Git } from '../git.ts';
 import { historyKey } from '../head.ts';
 import { ancestry } from './ancestry.ts';
 import { findReverts, type Revert } from './reverts.ts';
-import { type EditedCommit, withEdits } from './steps.ts';
+import { type EditedCommit, isReadable, withEdits } from './steps.ts';
 
 export interface PastCommit extends EditedCommit {
   /** Its subject; for a host's merge commit, also the pull request's title. Set by findReverts, as the rest is. */
@@ -28,12 +28,13 @@ interface Scanned {
 const CACHE_NAME = 'history-1';
 const KEPT_TIPS = 16;
 
-/** The past of a commit, itself included. */
-export async function readPast(store: Store, git: Git, tip: string): Promise<Past> {
+/** The past of a commit, itself included. `retry` looks again for the blobs that a partial clone lacked last time. */
+export async function readPast(store: Store, git: Git, tip: string, { retry = false } = {}): Promise<Past> {
   const cache = new Cache(store.dir);
   const key = historyKey(store, undefined);
   const cached = cache.readJson<Scanned>(CACHE_NAME);
-  const scanned = cached?.key === key ? cached : { key, tips: [], commits: [] };
+  const isUsable = cached?.key === key && (!retry || cached.commits.every(({ edits }) => isReadable(edits.flat())));
+  const scanned = isUsable ? cached : { key, tips: [], commits: [] };
   const known = new Map(scanned.commits.map((commit) => [commit.id, commit]));
   if (known.has(tip) || scanned.tips.includes(tip)) return ancestry(known, [tip]);
 

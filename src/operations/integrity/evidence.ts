@@ -1,6 +1,6 @@
 // What `verify` learns from one pass over the log, and from git.
 import { type ChainReport, type CheckedLine, type Finding, namesOf } from '../../chain/check.ts';
-import { isEvent, type LogRecord, timeOf } from '../../record/record.ts';
+import { isEvent, isGraft, type LogRecord, timeOf } from '../../record/record.ts';
 import { MINUTE } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import type { LogFiles } from '../../store/log-files.ts';
@@ -30,7 +30,9 @@ export async function gatherEvidence(store: Store, log: LogFiles, options: Histo
   const overdue = store.now() - COMMIT_WITHIN_MS;
   const changesets = new Map<string, Place | undefined>();
   const uncommitted: Place[] = [];
+  const grafted: string[] = [];
   const chain = checkLog(store, log, (record, line) => {
+    if (isGraft(record)) grafted.push(record.parent);
     if (!isEvent(record)) return;
     const { changeset_id: changeset, git_commit: commit } = record;
     if (changeset) changesets.set(changeset, changesets.has(changeset) ? undefined : placeOf(record, line));
@@ -42,7 +44,8 @@ export async function gatherEvidence(store: Store, log: LogFiles, options: Histo
     chain.findings.flatMap(({ code, edge }) => (code === 'missing_parent' && edge?.parent) || []),
   );
   // A missing parent is excused only if no commit lost it, which is worth a closer look than sizes give.
-  if (missing.size > 0 && !options.deep) history = await removals(store, log, { ...options, deep: 'if_cheap' });
+  if (!options.deep && (missing.size > 0 || !grafted.every(chain.holds)))
+    history = await removals(store, log, { ...options, deep: 'if_cheap' });
   const lost = await stillLost(
     store,
     history.lost.filter(({ record }) => !chain.holds(record.hash)),

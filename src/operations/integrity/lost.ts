@@ -65,7 +65,7 @@ export async function removals(store: Store, log: LogFiles, { base, deep }: Hist
   const named = base === undefined ? undefined : await requireCommit(git, base);
   const { commit: head } = await readHead(store);
   const [past, sinceHead] = await Promise.all([
-    head ? readPast(store, git, head) : (new Map() as Past),
+    head ? readPast(store, git, head, { retry: true }) : (new Map() as Past),
     changesSince(store, git, log, head),
   ]);
   const found = new Map<string, LostRecord>();
