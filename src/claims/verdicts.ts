@@ -2,7 +2,7 @@
 import { changedSince } from '../git/past-trees.ts';
 import { readWorkingTree, type WorkingTree } from '../git/working-tree.ts';
 import { runsOf } from '../recall/claim-rows.ts';
-import { type Affirmation, affirmationsOf, type Claim } from '../recall/claims.ts';
+import { type Affirmation, affirmationsOf, type Claim, isActive } from '../recall/claims.ts';
 import { type Label, labelsOf } from '../recall/rows.ts';
 import { hasPassed, type Run } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
@@ -115,7 +115,8 @@ export class Judge {
     const label = this.labels.get(claim.entry) ?? this.labels.get(affirmation.entry);
     if (label) return [{ verdict: 'unverified', reason: DISTRUST[label] }];
     const { type, paths } = claim.statement;
-    if (affirmation.evidence.length === 0) return [{ verdict: 'unverified', reason: NO_EVIDENCE[type] }];
+    if (affirmation.evidence.length === 0)
+      return [{ verdict: 'unverified', reason: NO_EVIDENCE[isActive(claim) ? type : 'fact'] }];
     return runsOf(affirmation).map((run, at) =>
       run
         ? this.finding(run, paths, affirmation.evidence[at]?.scope)

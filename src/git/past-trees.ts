@@ -63,15 +63,10 @@ export async function changedSince(
 
 /** For each commit that this clone has, its entries for the paths at which it differs from `head`. */
 async function diffCommits(store: Store, head: string, commits: string[]): Promise<Map<string, Changes>> {
-  const types = await tryGit(store, ['cat-file', '--batch-check=%(objecttype) %(objectname)'], {
-    input: `${commits.join('\n')}\n`,
-  });
-  const present = [...types.stdout.toString().matchAll(/^commit (\w+)$/gm)].map(([, id]) => id);
   const diffs = new Map<string, Changes>();
-  if (present.length === 0) return diffs;
-  // A line "A B" compares A with B as if B were its parent, under a heading of A.
+  // A line "A B" compares A with B as if B were its parent, under a heading of A. A missing A is passed over.
   const { status, stdout } = await tryGit(store, ['diff-tree', '--stdin', '--always', '-r', '-z', '--no-renames'], {
-    input: present.map((commit) => `${commit} ${head}\n`).join(''),
+    input: commits.map((commit) => `${commit} ${head}\n`).join(''),
   });
   const fields = status === 0 ? splitOutput(stdout) : [];
   let diff: Changes = new Map();

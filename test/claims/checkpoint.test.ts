@@ -73,6 +73,7 @@ test('a claim is superseded by number or id, and --all says by what', () => {
     [[5], [6], [6], [7]],
   );
   assert.doesNotMatch(repo.cli('resume', '--text').stdout, /Try A/);
+  assert.deepEqual(past[3].reasons, ['it cites no run']);
   refused(repo, ['--fact', 'D', '--supersedes', '1'], /#1 was superseded by #5/);
   refused(repo, ['--fact', 'D', '--supersedes', '99'], /no claim "99"/);
 });

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { read } from '../../src/operations/reading.ts';
 import { taskBriefs } from '../../src/recall/claim-rows.ts';
 import { connect } from '../helpers/mcp.ts';
+import { PROJECT } from '../helpers/sandbox.ts';
 import { project } from '../helpers/store.ts';
 import { create, prove, sample, texts } from './helpers.ts';
 
@@ -47,4 +49,16 @@ test("a task's brief follows the log", async () => {
   create(repo, '--fact', 'B', '--supersedes', '1', '--next', 'Second');
   const [{ task, next, facts }] = await briefs();
   assert.deepEqual([task, texts(next), texts(facts)], ['main', ['Second'], ['B']]);
+});
+
+test("the session digest leads with this task's next action and facts", () => {
+  const repo = sample();
+  repo.json('log', 'deps/redis', 'reject', '-r', 'One more service to run; chose an LRU instead');
+  create(repo, '--fact', 'Empty input parses', '--next', 'Handle cut headers');
+  create(repo, '--task', 'aside', '--next', 'Something else');
+  const input = JSON.stringify({ session_id: 's', cwd: repo.path, hook_event_name: 'SessionStart', source: 'startup' });
+  const hook = [join(PROJECT, 'bin/selvedge-hook.js'), 'sessionstart', '--agent', 'claude-code'];
+  const { stdout } = repo.run(process.execPath, hook, { input });
+  assert.match(stdout, /Handle cut headers.*Empty input parses.*deps\/redis/s);
+  assert.doesNotMatch(stdout, /Something else/);
 });

@@ -60,7 +60,8 @@ test('whatever is done to a tree, its state is the hash of what git add would li
     pasts.push({ ...toPastTree(tree), state: tree.state, lines: listed.split('\0').filter(Boolean) });
   }
   const now = await readWorkingTree(storeOf(repo));
-  const changed = await changedSince(storeOf(repo), now, pasts);
+  const [unknown, ...changed] = await changedSince(storeOf(repo), now, [{ commit: '1'.repeat(40) }, ...pasts]);
+  assert.equal(unknown, undefined);
   for (const [at, past] of pasts.entries()) {
     const both = [...past.lines, ...pasts.at(-1).lines];
     const differing = both.filter((line) => both.indexOf(line) === both.lastIndexOf(line));
