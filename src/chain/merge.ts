@@ -12,7 +12,7 @@
 // commit in a cherry-pick or rebase, and the commit that a stash was made on. In a revert it is the reverted commit,
 // and theirs is that commit's parent.
 import { type Damage, formatLine } from '../record/line.ts';
-import { isChained, type LogRecord } from '../record/record.ts';
+import { isChained } from '../record/record.ts';
 import { edgesOf } from './edges.ts';
 import { graftFor } from './link.ts';
 import { hashesTombstonedBy, type LazyLine, sharedLength, Version } from './version.ts';
@@ -119,7 +119,7 @@ function graftsNeeded(sides: Sides, arrived: LazyLine[], appended: LazyLine[], t
     if (isExcusable || theirs.accountsFor(record.hash)) grafts.set(record.hash, formatLine(record));
   };
   for (const line of arrived) {
-    for (const { child, parent } of edgesOf(line.record ?? NO_RECORD)) {
+    for (const { child, parent } of line.record ? edgesOf(line.record) : []) {
       if (tombstoned.has(parent) || ours.accountsFor(parent)) continue;
       const position = positions.get(parent);
       if (position === undefined) graft(child, parent, base.accountsFor(parent));
@@ -128,12 +128,12 @@ function graftsNeeded(sides: Sides, arrived: LazyLine[], appended: LazyLine[], t
   }
   for (const line of positions.size > 0 ? ours.lines : []) {
     if (tombstoned.has(line.claim)) continue;
-    for (const parent of line.record?.prev ?? []) if (positions.has(parent)) graft(line.claim, parent, true);
+    for (const parent of line.record?.prev ?? []) {
+      if (positions.has(parent) && !ours.accountsFor(parent)) graft(line.claim, parent, true);
+    }
   }
   return [...grafts.values()];
 }
-
-const NO_RECORD: LogRecord = { id: '' };
 
 function assemble(ours: Buffer, edits: Edits, appended: LazyLine[], grafts: string[]): (Buffer | string)[] {
   const content: (Buffer | string)[] = [];
