@@ -81,13 +81,9 @@ export function mergeLogs(baseBytes: Buffer, ourBytes: Buffer, theirBytes: Buffe
 
 /** Case 7. */
 function newDamage(side: NewDamage['side'], sides: Sides): NewDamage[] {
-  const damaged = sides[side].lines.filter((line) => !sides.base.has(line) && line.damage);
-  let number = 1;
-  let counted = 0;
-  return damaged.map(({ bytes, start, damage, record }) => {
-    for (; counted < start; counted = bytes.indexOf(10, counted) + 1) number++;
-    return { side, line: number, code: damage as NewDamage['code'], id: record?.id };
-  });
+  return sides[side].lines
+    .filter((line) => !sides.base.has(line))
+    .flatMap(({ number, damage, record }) => (damage ? { side, line: number, code: damage, id: record?.id } : []));
 }
 
 const distinct = (lines: LazyLine[]): LazyLine[] => [
@@ -137,8 +133,7 @@ function graftsNeeded(sides: Sides, arrived: LazyLine[], appended: LazyLine[], t
 
 function assemble(ours: Buffer, edits: Edits, appended: LazyLine[], grafts: string[]): (Buffer | string)[] {
   const content: (Buffer | string)[] = [];
-  const add = (line: LazyLine): number =>
-    content.push(line.record ? line.text : line.bytes.subarray(line.start, line.end), '\n');
+  const add = (line: LazyLine): number => content.push(line.record ? line.text : line.raw, '\n');
   let at = 0;
   for (const [line, replacement] of [...edits].sort(([a], [b]) => a.start - b.start)) {
     if (line.start > at) content.push(ours.subarray(at, line.start));

@@ -1,9 +1,11 @@
-// One version of a log file, for a merge: its lines by the hash that each claims, parsed only when asked about.
+// One version of a log file, to be merged or rewritten: its lines by the hash that each claims, parsed only when asked about.
 import { hashRecord } from '../record/hash.ts';
 import { type Damage, MAX_LINE_BYTES, parseLine } from '../record/line.ts';
 import { isChained, isTombstone, type LogRecord, type Tombstone } from '../record/record.ts';
 
 const NEWLINE = 10;
+const CR = 13;
+const BOM = '\xEF\xBB\xBF';
 const EVENT_START = '{"change_type":"';
 const HASH_START = ',"hash":"';
 const HASH_LENGTH = 64;
@@ -14,6 +16,8 @@ export class LazyLine {
   readonly start: number;
   /** Where its newline is, or the file ends. */
   readonly end: number;
+  /** From 1. */
+  readonly number: number;
   /** It is an event laid out as Selvedge writes one, so its claim was read from its last bytes. */
   readonly isPlainEvent: boolean;
   /** The hash that it claims; its identity if it claims none. */
@@ -21,7 +25,8 @@ export class LazyLine {
   private parsed: LogRecord | Damage | undefined;
   private recomputed: string | undefined;
 
-  constructor(bytes: Buffer, start: number, end: number) {
+  constructor(bytes: Buffer, start: number, end: number, number: number) {
+    this.number = number;
     this.bytes = bytes;
     this.start = start;
     this.end = end;
@@ -34,6 +39,12 @@ export class LazyLine {
     this.claim = this.isPlainEvent
       ? bytes.toString('latin1', hashAt, hashAt + HASH_LENGTH)
       : (this.record?.hash ?? this.identity);
+  }
+
+  /** Its bytes as they are, without its line end or the file's BOM. */
+  get raw(): Buffer {
+    const { bytes, start, end } = this;
+    return bytes.subarray(hasAt(bytes, start, BOM) ? start + BOM.length : start, bytes[end - 1] === CR ? end - 1 : end);
   }
 
   /** Trimmed. A line too long to be a record is cut, and is still too long. */
@@ -67,17 +78,20 @@ export class LazyLine {
 export class Version {
   /** This stretch's lines that are not blank. */
   readonly lines: LazyLine[] = [];
-  readonly above: Version | undefined;
+  private readonly above: Version | undefined;
   private readonly byClaim = new Map<string, LazyLine | LazyLine[]>();
+  private lastNumber: number;
   private buried: Set<string> | undefined;
 
-  constructor(bytes: Buffer, from: number, to: number, above?: Version) {
+  constructor(bytes: Buffer, from = 0, to = bytes.length, above?: Version) {
     this.above = above;
+    this.lastNumber = above?.lastNumber ?? 0;
     for (let start = from, end = from; start < to; start = end + 1) {
       end = bytes.indexOf(NEWLINE, start);
       if (end < 0) end = to;
+      this.lastNumber++;
       if (start === end) continue;
-      const line = new LazyLine(bytes, start, end);
+      const line = new LazyLine(bytes, start, end, this.lastNumber);
       if (!line.isPlainEvent && line.text === '') continue;
       this.lines.push(line);
       const earlier = this.byClaim.get(line.claim);
@@ -111,8 +125,8 @@ export const hashesTombstonedBy = (lines: readonly LazyLine[]): string[] =>
 const isIntactTombstone = (line: LazyLine): boolean =>
   !line.isPlainEvent && line.record !== undefined && isTombstone(line.record) && isChained(line.record) && !line.damage;
 
-function hasAt(bytes: Buffer, at: number, ascii: string): boolean {
-  for (let index = 0; index < ascii.length; index++) if (bytes[at + index] !== ascii.charCodeAt(index)) return false;
+function hasAt(bytes: Buffer, at: number, latin1: string): boolean {
+  for (let index = 0; index < latin1.length; index++) if (bytes[at + index] !== latin1.charCodeAt(index)) return false;
   return true;
 }
 

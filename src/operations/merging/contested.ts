@@ -41,9 +41,7 @@ function headOf(line: LazyLine): [type: string, path: string] | undefined {
 
 /** Whether a line can bear on an entity other than its own. */
 const isLink = (line: LazyLine, type: string | undefined): boolean =>
-  type === undefined ||
-  type === 'supersede' ||
-  (type === 'create' && line.bytes.subarray(line.start, line.end).includes('renamed_from'));
+  type === undefined || type === 'supersede' || (type === 'create' && line.raw.includes('renamed_from'));
 
 function addOtherNames(paths: Set<string>, links: LazyLine[]): void {
   const otherNames = new Map<string, string[]>();
