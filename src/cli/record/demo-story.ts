@@ -95,4 +95,9 @@ export const STORY: Scene[] = [
       ['selvedge', 'prior-attempts', 'src/prices.ts'],
     ],
   },
+  {
+    date: '2026-07-22',
+    says: 'Every line is hashed and names the lines before it, so an edit or a loss would show.',
+    runs: [['selvedge', 'verify']],
+  },
 ];
