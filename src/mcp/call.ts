@@ -19,8 +19,9 @@ type Arguments = Record<string, unknown>;
 export async function callTool(tool: Tool, store: Store, given: Arguments, client = ''): Promise<CallToolResult> {
   const input = inputFor(tool, given, client);
   const entity_path = typeof input.entity_path === 'string' ? input.entity_path : undefined;
-  const count = (error?: string): void =>
-    countUse(store, { via: 'mcp', name: tool.name, agent: client, entity_path, error });
+  // Counted once the answer is on its way.
+  const count = (error?: string): unknown =>
+    setImmediate(countUse, store, { via: 'mcp', name: tool.name, agent: client, entity_path, error });
   let answer: Answer<object>;
   try {
     answer = await (await tool.load())(store, input);

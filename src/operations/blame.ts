@@ -9,6 +9,7 @@ import { findEvents } from '../record/lookup.ts';
 import { first } from '../record/sequence.ts';
 import type { Store } from '../store/locate.ts';
 import { checkInput, entityPathIn } from './input.ts';
+import { commitsOf } from './integrity/commits.ts';
 import { type Answer, read } from './reading.ts';
 
 export type { BlameInput };
@@ -18,19 +19,18 @@ export interface BlameRow extends EventRow {
   status: EntityStatus;
 }
 
-/** The newest event on exactly this entity, on this branch; undefined if there is none. */
+/** The newest event on exactly this entity, on this branch; undefined if there is none. Its commit is found in git. */
 export async function blame(store: Store, input: BlameInput): Promise<Answer<BlameRow | undefined>> {
   checkInput(validate, input);
   const path = entityPathIn(store, input.entity_path);
-  return read(store, 'branch', ({ records, warnings }) => {
+  const { result: found, warnings } = await read(store, 'branch', ({ records }) => {
     const entry = first(findEvents(records, [onKey('events', path)], (event) => event.entity_path === path));
     if (!entry) return undefined;
-    const row = toRow(entry);
-    warnings.push(...alteredWarnings([row]));
-    return {
-      ...row,
-      superseded_by: supersederOf(records, entry.record)?.record.id ?? '',
-      status: statusOf(records, path),
-    };
+    const superseded_by = supersederOf(records, entry.record)?.record.id ?? '';
+    return { entry, row: { ...toRow(entry), superseded_by, status: statusOf(records, path) } };
   });
+  if (!found) return { result: undefined, warnings };
+  const { entry, row } = found;
+  const git_commit = (await commitsOf(store, [entry])).get(row.id) ?? '';
+  return { result: { ...row, git_commit }, warnings: [...warnings, ...alteredWarnings([row])] };
 }

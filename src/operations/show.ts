@@ -10,6 +10,7 @@ import { compareRecords, type Event, type LogRecord } from '../record/record.ts'
 import type { Entry, Records } from '../record/records.ts';
 import { filter, first } from '../record/sequence.ts';
 import type { Store } from '../store/locate.ts';
+import { commitsOf } from './integrity/commits.ts';
 import { type Answer, read } from './reading.ts';
 
 /** Every field of the record. An event has no `kind`, and has all the fields of a row, with `superseded_by`. */
@@ -28,21 +29,27 @@ export interface Shown extends ShownRecord {
 
 const MAX_RELATED = 100;
 
-/** The record or the claim with this id, or with the only id that starts so. Throws `not_found`. */
-export function show(store: Store, { id }: { id: string }): Promise<Answer<Shown>> {
-  return read(store, 'known', async ({ records, warnings }) => {
-    const claim = await claimNamed(records, id);
-    if (claim) {
-      warnings.push(...alteredWarnings([claim]));
-      return { ...claim, related: [], twins: [] };
-    }
-    const [entry, ...others] = resolveId(records, id);
-    const shown = toShown(records, entry);
-    const twins = others.map((twin) => toShown(records, twin));
-    const related = isEventEntry(entry) ? linkedTo(records, entry).map(toRow) : [];
-    warnings.push(...alteredWarnings([shown, ...twins, ...related]));
-    return { ...shown, related, twins };
-  });
+/** The record or the claim with this id, or with the only id that starts so. Commits are found in git. Throws `not_found`. */
+export async function show(store: Store, { id }: { id: string }): Promise<Answer<Shown>> {
+  const { result, warnings } = await read(store, 'known', ({ records }) => lookUp(records, id));
+  const { shown, entries } = result;
+  const commits = await commitsOf(store, entries);
+  const git_commit = commits.get(entries[0]?.record.id ?? '') ?? '';
+  const related = shown.related.map((row) => ({ ...row, git_commit: commits.get(row.id) ?? '' }));
+  return {
+    result: { ...shown, git_commit, related },
+    warnings: [...warnings, ...alteredWarnings([shown, ...shown.twins, ...related])],
+  };
+}
+
+/** `entries` starts with the one that holds what is shown. */
+async function lookUp(records: Records, id: string): Promise<{ shown: Shown; entries: Entry[] }> {
+  const claim = await claimNamed(records, id);
+  if (claim) return { shown: { ...claim, related: [], twins: [] }, entries: withId(records, claim.checkpoint) };
+  const [entry, ...others] = resolveId(records, id);
+  const linked = isEventEntry(entry) ? linkedTo(records, entry) : [];
+  const twins = others.map((twin) => toShown(records, twin));
+  return { shown: { ...toShown(records, entry), related: linked.map(toRow), twins }, entries: [entry, ...linked] };
 }
 
 async function claimNamed(records: Records, id: string): Promise<ClaimRow | undefined> {

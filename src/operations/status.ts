@@ -8,6 +8,7 @@ import { EVENTS } from '../record/keys.ts';
 import type { Records } from '../record/records.ts';
 import { take } from '../record/sequence.ts';
 import { DAY, toTimestamp } from '../record/time.ts';
+import type { Mark } from '../store/index/manifest.ts';
 import { hasLog, LOG_NAME, type Store } from '../store/locate.ts';
 import { type Answer, type Reading, read } from './reading.ts';
 import { needingReview, type StaleSummary } from './stale.ts';
@@ -36,6 +37,7 @@ export interface Status {
 }
 
 const RECENT_EVENTS = 5;
+const CACHE_NAME = 'verdict-counts-1';
 
 /** Counts, the latest events, and whatever needs someone's attention. */
 export async function status(store: Store): Promise<Answer<Status>> {
@@ -45,7 +47,7 @@ export async function status(store: Store): Promise<Answer<Status>> {
     return { total: reading.records.count(EVENTS), recent, ...(await uncommittedIfKnown(store, reading)) };
   });
   const known = await read(store, 'known', async (reading) => ({
-    ...verdictsIn(reading.records),
+    ...keptVerdicts(reading),
     needs_review: (await needingReview(store, reading, { limit: 0 })).summary,
   }));
   const { total, recent, events, leftOut } = branch.result;
@@ -72,7 +74,19 @@ async function uncommittedIfKnown(store: Store, { snapshot, warnings }: Reading)
   }
 }
 
-function verdictsIn(records: Records): Pick<Status, 'standing_verdicts' | 'standing_entities' | 'contested'> {
+type Verdicts = Pick<Status, 'standing_verdicts' | 'standing_entities' | 'contested'>;
+
+/** The view behind these counts is large. A mark speaks only for the log, so they are kept only when it is all there is. */
+function keptVerdicts({ records, snapshot }: Reading): Verdicts {
+  if (snapshot.log.size === 0 || records.estimate(EVENTS) !== snapshot.count(EVENTS)) return verdictsIn(records);
+  const kept = snapshot.cache.readJson<{ mark: Mark; verdicts: Verdicts }>(CACHE_NAME);
+  if (kept && snapshot.isAt(kept.mark)) return kept.verdicts;
+  const verdicts = verdictsIn(records);
+  snapshot.cache.writeJson(CACHE_NAME, { mark: snapshot.mark(), verdicts });
+  return verdicts;
+}
+
+function verdictsIn(records: Records): Verdicts {
   const entities = standingEntities(records);
   return {
     standing_verdicts: entities.reduce((sum, { verdicts }) => sum + verdicts.length, 0),

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { storyLines } from '../../src/cli/record/story-lines.ts';
+import { storyLines, toStories } from '../../src/cli/record/story-lines.ts';
 import { oneLine, table } from '../../src/cli/style.ts';
 import { widthOf, wrap } from '../../src/cli/width.ts';
 import { priorAttempts } from '../../src/index.ts';
@@ -35,10 +35,10 @@ test('cut and wrapped text fits its width, and wrapping loses nothing', () => {
   }
 });
 
-const tell = async (store, entity_path) => storyLines((await priorAttempts(store, { entity_path })).result);
+const tell = async (store, entity_path) => storyLines(toStories((await priorAttempts(store, { entity_path })).result));
 
 test('a change to several files that was undone as a whole is one story', async () => {
-  const { store, log, clock } = project();
+  const { repo, store, log, clock } = project();
   const onBoth = async (type, reasoning, git_commit) => {
     clock.now += DAY;
     const fields = { reasoning, git_commit: git_commit.repeat(40), changeset_id: 'spawn' };
@@ -54,6 +54,8 @@ test('a change to several files that was undone as a whole is one story', async 
     '  re-opened   2027-01-04  ccccccc  Fixed upstream.',
     `  also on     src/a.c (${a})`,
   ]);
+  assert.match(repo.cli('prior-attempts', 'src', '-n', '1').stdout, /and 1 more/);
+  assert.equal(repo.json('prior-attempts', 'src', '-n', '1').length, 1);
 });
 
 test('a story says when its verdict has expired, is contested, or was only inferred', async () => {

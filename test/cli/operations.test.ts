@@ -1,7 +1,7 @@
 // The operations behind search, show, status, supersede and index.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { init, openStore, rebuildIndex, search, show, status, supersede } from '../../src/index.ts';
+import { blame, init, openStore, rebuildIndex, search, show, status, supersede } from '../../src/index.ts';
 import { formatLine } from '../../src/record/line.ts';
 import { seeded } from '../helpers/random.ts';
 import { chained, project } from '../helpers/store.ts';
@@ -55,6 +55,18 @@ test('show gives a record with the rest of its story, and supersede says what st
   assert.deepEqual([shown.seq, shown.superseded_by, ids(shown.related)], [2, lifted.id, [tried.id, lifted.id]]);
   assert.equal((await supersede(store, { entity_path: 'a.ts', reasoning: 'Too' })).result.status, 'reopened');
   assert.equal((await rebuildIndex(store)).result.records, 5);
+});
+
+test('blame and show find the commit that brought a record', async () => {
+  const { repo, store, log } = project();
+  await log('a.ts', 'modify');
+  const tried = repo.commit('Try');
+  const { id } = await log('a.ts', 'revert');
+  assert.equal((await blame(store, { entity_path: 'a.ts' })).result.git_commit, '');
+  const reverted = repo.commit('Undo');
+  assert.equal((await blame(store, { entity_path: 'a.ts' })).result.git_commit, reverted);
+  const { result } = await show(store, { id });
+  assert.deepEqual([result.git_commit, result.related[0].git_commit], [reverted, tried]);
 });
 
 test('status counts what stands, what is contested and what no commit holds', async () => {

@@ -5,7 +5,6 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
-import { checkChain } from '../../src/chain/check.ts';
 import { formatLine } from '../../src/record/line.ts';
 import { connect } from '../helpers/mcp.ts';
 import { CLI, ENV, Folder, gitRepo, tempDir } from '../helpers/sandbox.ts';
@@ -210,6 +209,9 @@ throughBoth(
     assert.deepEqual([row.outcome, row.labels], ['rejected', ['altered']]);
     assert.match(row.note, /selvedge verify/);
     assert.equal((await user.report('a.ts')).integrity.status, 'failed');
+    assert.match(repo.cli('prior-attempts', 'a.ts').stderr, /^warning: .*changed after/);
+    const { status, stdout } = repo.cli('verify');
+    assert.deepEqual([status, stdout.includes(row.id.slice(0, 8))], [1, true]);
   },
 );
 
@@ -253,8 +255,7 @@ test("a write from a worktree's subfolder changes only that worktree's log", asy
 });
 
 function assertOneChain(repo, length) {
-  const lines = repo.logLines().map((text, at) => ({ file: 'log.jsonl', line: at + 1, text, position: at }));
-  assert.deepEqual(checkChain(lines, (at) => lines[at].text).findings, []);
+  assert.equal(repo.cli('verify').status, 0);
   assert.deepEqual(
     records(repo).map(({ seq }) => seq),
     Array.from({ length }, (_, at) => at + 1),

@@ -17,7 +17,7 @@ const REJECT = {
 
 test("the client's name is the default agent, and its own arguments are tolerated", async (t) => {
   const { repo, store } = project();
-  const { call, rows } = await connect(t, repo.path, { name: 'gemini-cli-mcp-client' });
+  const { client, call, rows } = await connect(t, repo.path, { name: 'gemini-cli-mcp-client' });
   const logged = await call('log_change', {
     ...REJECT,
     diff: null,
@@ -37,6 +37,7 @@ test("the client's name is the default agent, and its own arguments are tolerate
   );
   const stale = await call('stale_decisions');
   assert.deepEqual([stale.result[0].agent, stale.result[0].flag, stale.summary.total], ['planner', 'expired', 1]);
+  await client.ping();
   assert.deepEqual(
     usesSince(store).map(({ name }) => name),
     ['log_change', 'log_change', 'history', 'stale_decisions'],

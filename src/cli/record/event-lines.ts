@@ -18,6 +18,10 @@ export const typeCell = (type: string): string => TYPE_COLORS.get(type)?.(type) 
 /** Seven digits of a hash. Anything else that was given as a commit is kept, within reason. */
 export const shortCommit = (commit: string): string => oneLine(commit.replace(/^([\da-f]{7})[\da-f]+$/, '$1'), 20);
 
+/** A reason on one line. A commit's subject has no full stop to part it from its body. */
+export const reasonOf = (reasoning: string, width: number): string =>
+  oneLine(reasoning.trim().replace(/(?<![.:!?\s])\r?\n\r?\n/g, '. '), width);
+
 type Marked = Partial<Pick<EventRow, 'labels' | 'origin'>> & { superseded_by?: string };
 
 /** What a reader must know before trusting a row. */
@@ -34,7 +38,7 @@ export function eventTable(rows: readonly ListedRow[]): string[] {
   const cells = rows.map((row, at) => {
     const above = rows[at - 1];
     const repeats = row.changeset_id && above?.changeset_id === row.changeset_id && above.reasoning === row.reasoning;
-    const text = repeats && row.reasoning ? '(the same)' : oneLine(row.reasoning, 160);
+    const text = repeats && row.reasoning ? '(the same)' : reasonOf(row.reasoning, 160);
     const cells = [day(row.timestamp), idCell(row.id), typeCell(row.change_type), pathCell(row.entity_path)];
     return [...cells, [...marksOf(row), text].join(' ')];
   });

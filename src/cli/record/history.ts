@@ -4,7 +4,7 @@ import type { EventRow } from '../../recall/rows.ts';
 import { remember } from '../../record/sequence.ts';
 import type { Command } from '../command.ts';
 import { color, counted, day, oneLine, proseTable } from '../style.ts';
-import { eventTable, limitNote, marksOf, PATH_WIDTH, spaced, typeCell } from './event-lines.ts';
+import { eventTable, limitNote, marksOf, PATH_WIDTH, reasonOf, spaced, typeCell } from './event-lines.ts';
 
 export const command: Command = {
   options: {
@@ -53,7 +53,7 @@ function paragraph(title: string, events: EventRow[]): string[] {
   const cells = [...steps.values()].map((same) => {
     const { change_type, reasoning } = same[0] as EventRow;
     const paths = oneLine(same.map(({ entity_path }) => entity_path).join(', '), PATH_WIDTH);
-    const text = [paths, oneLine(reasoning, 240)].filter(Boolean).join(': ');
+    const text = [paths, reasonOf(reasoning, 240)].filter(Boolean).join(': ');
     return [`  ${typeCell(change_type)}`, [...new Set(same.flatMap(marksOf)), text].join(' ')];
   });
   return [`${color.bold(oneLine(title))}  ${color.dim(facts)}`, ...proseTable(cells)];

@@ -1,11 +1,16 @@
-import { type PriorAttemptsInput, priorAttempts } from '../../operations/prior-attempts.ts';
+import { type AttemptRow, type PriorAttemptsInput, priorAttempts } from '../../operations/prior-attempts.ts';
+import type { Answer } from '../../operations/reading.ts';
 import { listFailure } from '../../operations/results.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { DAY, MINUTE, readSpan } from '../../record/time.ts';
 import type { Call, Command } from '../command.ts';
 import { plain, toJson } from '../output.ts';
 import { limitNote, spaced } from './event-lines.ts';
-import { storyLines } from './story-lines.ts';
+import { type Story, storyLines, toStories } from './story-lines.ts';
+
+type Input = PriorAttemptsInput & { limit: number };
+
+const MAX_ROWS = 1000;
 
 export const command: Command = {
   args: '[path]',
@@ -28,14 +33,28 @@ export const command: Command = {
       const { priorAttemptsReport } = await import('../../operations/prior-attempts-report.ts');
       return call.show(await priorAttemptsReport(call.store, input), (report) => [toJson(report)]);
     }
-    return call.show(await priorAttempts(call.store, input), (rows) =>
-      rows.length === 0 ? [nothingFound(call)] : spaced([storyLines(rows), limitNote(rows.length, input.limit)]),
+    const { answer, stories } = await findStories(call, input);
+    return call.show(answer, () =>
+      stories.length === 0
+        ? [nothingFound(call)]
+        : spaced([storyLines(stories), limitNote(stories.length, input.limit)]),
     );
   },
   failure: listFailure,
 };
 
-function inputOf(call: Call): PriorAttemptsInput & { limit: number } {
+/** For people the limit counts stories, so that a change to many files does not crowd out the others. */
+async function findStories(call: Call, input: Input): Promise<{ answer: Answer<AttemptRow[]>; stories: Story[] }> {
+  for (let { limit } = input; ; limit = Math.min(4 * limit, MAX_ROWS)) {
+    const answer = await priorAttempts(call.store, { ...input, limit });
+    const stories = toStories(answer.result);
+    const isWhole = stories.length > input.limit || answer.result.length < limit || limit === MAX_ROWS;
+    if (isWhole || call.json || !answer.result.some((row) => row.changeset_id))
+      return { answer, stories: stories.slice(0, input.limit) };
+  }
+}
+
+function inputOf(call: Call): Input {
   const query = { entity_path: call.args[0], description: call.text('description'), fuzzy: call.text('fuzzy') };
   if (!Object.values(query).some((text) => text?.trim())) {
     throw new SelvedgeError('bad_input', 'Give a path, or words with -d. See: selvedge prior-attempts --help');

@@ -27,6 +27,8 @@ function block(record: ShownRecord): string[] {
     return eventBlock(row, Infinity, [['entity type', row.entity_type], ...Object.entries(metadata), ...bookkeeping]);
   }
   const heading = [day(timestamp ?? ''), idCell(id), oneLine(kind ?? `format ${v}`), ...marksOf({ labels, origin })];
-  const rows = [...Object.entries(fields), ...bookkeeping].map(([name, value]) => fieldRow(name, value));
+  const rows = [...Object.entries(fields), ...bookkeeping].flatMap(([name, value]) =>
+    value === '' ? [] : [fieldRow(name, value)],
+  );
   return [heading.join('  '), ...proseTable(rows)];
 }

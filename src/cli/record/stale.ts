@@ -2,8 +2,8 @@ import { listFailure } from '../../operations/results.ts';
 import { type StaleRow, type StaleSummary, staleDecisions } from '../../operations/stale.ts';
 import type { Command } from '../command.ts';
 import { color, counted, day, oneLine, proseTable } from '../style.ts';
-import { idCell, marksOf, pathCell, spaced } from './event-lines.ts';
-import { conditionLines, detail, FLAGS, reasonOf } from './story-lines.ts';
+import { idCell, marksOf, pathCell, reasonOf, spaced } from './event-lines.ts';
+import { conditionLines, detail, FLAGS, REASON_WIDTH } from './story-lines.ts';
 
 export const command: Command = {
   options: {
@@ -33,7 +33,9 @@ function block(row: StaleRow): string[] {
   const flag = FLAGS[row.flag] + (row.days_overdue > 0 ? ` for ${counted(row.days_overdue, 'day')}` : '');
   return [
     [pathCell(row.entity_path), color.yellow(flag), idCell(row.id), ...marksOf(row)].join('  '),
-    ...proseTable([detail(oneLine(row.change_type), `${day(row.timestamp)}  ${reasonOf(row.reasoning)}`)]),
+    ...proseTable([
+      detail(oneLine(row.change_type), `${day(row.timestamp)}  ${reasonOf(row.reasoning, REASON_WIDTH)}`),
+    ]),
     ...conditionLines(row),
   ];
 }

@@ -4,9 +4,11 @@ import type { StaleFlag } from '../../recall/review-queue.ts';
 import { shortId } from '../../record/record.ts';
 import { remember } from '../../record/sequence.ts';
 import { color, day, oneLine, proseTable } from '../style.ts';
-import { idCell, marksOf, PATH_WIDTH, pathCell, shortCommit, spaced } from './event-lines.ts';
+import { idCell, marksOf, PATH_WIDTH, pathCell, reasonOf, shortCommit, spaced } from './event-lines.ts';
 
-const REASON_WIDTH = 480;
+/** Why it was dropped matters more than what it was. */
+export const REASON_WIDTH = 480;
+const ATTEMPT_WIDTH = 240;
 const MAX_LISTED_ENTITIES = 8;
 
 const OUTCOMES = {
@@ -24,17 +26,31 @@ export const FLAGS: Record<StaleFlag, string> = {
   contested: 'contested',
 };
 
-type Story = [AttemptRow, ...AttemptRow[]];
+/** What a story tells, besides its entities, dates and marks. */
+const TOLD = [
+  'changeset_id',
+  'outcome',
+  'reasoning',
+  'git_commit',
+  'outcome_reasoning',
+  'outcome_commit',
+  'supersede_reasoning',
+  'supersede_commit',
+  'constraint',
+  'expires_when',
+  'stale_when',
+  'revisit_after',
+] as const;
 
-export const storyLines = (rows: readonly AttemptRow[]): string[] => spaced(toStories(rows).map(tell));
+export type Story = [AttemptRow, ...AttemptRow[]];
+
+export const storyLines = (stories: readonly Story[]): string[] => spaced(stories.map(tell));
 
 /** Rows that differ only in their entity are one story: a change to several files that was undone as a whole. */
-function toStories(rows: readonly AttemptRow[]): Story[] {
+export function toStories(rows: readonly AttemptRow[]): Story[] {
   const stories = new Map<unknown, AttemptRow[]>();
   for (const row of rows) {
-    const told = row.changeset_id
-      ? JSON.stringify([row.changeset_id, row.outcome, notesOn(row), steps(row), conditionLines(row)])
-      : row;
+    const told = row.changeset_id ? JSON.stringify([notesOn(row), TOLD.map((field) => row[field])]) : row;
     remember(stories, told, () => []).push(row);
   }
   return [...stories.values()] as Story[];
@@ -79,7 +95,8 @@ function steps(row: AttemptRow): string[][] {
   const ending = row.confidence !== 'exact' ? 'removed' : row.change_type === 'reject' ? 'rejected' : 'reverted';
   const rows: string[][] = [];
   if (row.outcome_id !== row.id) rows.push(step('tried', row.timestamp, row.git_commit, row.reasoning));
-  if (row.outcome_id) rows.push(step(ending, row.outcome_timestamp, row.outcome_commit, row.outcome_reasoning));
+  if (row.outcome_id)
+    rows.push(step(ending, row.outcome_timestamp, row.outcome_commit, row.outcome_reasoning, REASON_WIDTH));
   if (row.superseded_by)
     rows.push(step('re-opened', row.supersede_timestamp, row.supersede_commit, row.supersede_reasoning));
   return rows;
@@ -88,13 +105,14 @@ function steps(row: AttemptRow): string[][] {
 /** As wide as the longest name, so that the steps and details of every story line up. */
 const nameCell = (name: string): string => `  ${name.padEnd('constraint'.length)}`;
 
-function step(verb: string, timestamp: string, commit: string, reasoning: string): string[] {
-  return [nameCell(verb), day(timestamp), color.cyan(shortCommit(commit)), reasonOf(reasoning)];
+function step(verb: string, timestamp: string, commit: string, reasoning: string, width = ATTEMPT_WIDTH): string[] {
+  return [
+    nameCell(verb),
+    day(timestamp),
+    color.cyan(shortCommit(commit)),
+    reasonOf(reasoning, width) || '(no reason was recorded)',
+  ];
 }
-
-/** On one line. A commit's subject has no full stop to part it from its body. */
-export const reasonOf = (reasoning: string): string =>
-  oneLine(reasoning.trim().replace(/(?<![.:!?\s])\r?\n\r?\n/g, '. '), REASON_WIDTH) || '(no reason was recorded)';
 
 export const detail = (name: string, text: string): string[] => [color.dim(nameCell(name)), text];
 
