@@ -4,7 +4,7 @@ import { type Answer, read } from '../operations/reading.ts';
 import { write } from '../operations/writing.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { sameContent } from '../record/hash.ts';
-import { kindKey } from '../record/keys.ts';
+import { EVENTS, FUTURE, kindKey, OTHER_KINDS } from '../record/keys.ts';
 import { withId } from '../record/lookup.ts';
 import { isTombstone, type LogRecord } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
@@ -115,9 +115,10 @@ interface Plan {
 async function select(log: Records, arrivals: readonly Arrival[]): Promise<Omit<Plan, 'logSize'>> {
   const tally = new Tally();
   const removed = removedIds(log);
+  const isEmpty = log.estimate(EVENTS) + log.estimate(OTHER_KINDS) + log.estimate(FUTURE) === 0;
   const fresh = arrivals.filter(({ record: { id }, place, notes }) => {
     if (removed.has(id)) tally.skip('pruned or redacted from the log', place);
-    else if (withId(log, id).some((entry) => !entry.origin)) tally.skip('already in the log', place);
+    else if (!isEmpty && withId(log, id).some((entry) => !entry.origin)) tally.skip('already in the log', place);
     else {
       for (const note of notes) tally.warn(note, place);
       return true;

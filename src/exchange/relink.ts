@@ -1,14 +1,11 @@
 // Gives imported verdicts and supersedes the links that they would have got, had they been written when they happened.
 import { linksForVerdict, supersedeTargets } from '../recall/linking.ts';
 import { SelvedgeError } from '../record/error.ts';
-import { type Key, keysOf } from '../record/keys.ts';
-import { type Line, linesInMemory } from '../record/lines.ts';
-import { type Event, type EventFields, type LogRecord, timeOf } from '../record/record.ts';
+import { type Event, type EventFields, type LogRecord } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
-import { filter, mergeNewestFirst } from '../record/sequence.ts';
-import { ServedRecords } from '../record/served.ts';
 import { breathe } from '../store/lock.ts';
 import { type Arrival, withFields } from './admit.ts';
+import { Past } from './past.ts';
 import type { Tally } from './tally.ts';
 
 const LINKS_PER_BREATH = 500;
@@ -16,7 +13,7 @@ const LINKS_PER_BREATH = 500;
 /** `arrivals` are in time order. They are not changed. */
 export async function linkArrivals(log: Records, arrivals: readonly Arrival[], tally: Tally): Promise<LogRecord[]> {
   const linked: LogRecord[] = [];
-  const past = new Past(log, linked);
+  const past = new Past(log, linked, arrivals.length);
   let count = 0;
   for (const arrival of arrivals) {
     if (arrival.missing.length === 0) linked.push(arrival.record);
@@ -54,40 +51,4 @@ function linksFor(records: Records, { record, missing, place }: Arrival, tally: 
       tally.warn('This supersede names no verdict and follows none, so it re-opens nothing.', place);
     return {};
   }
-}
-
-/** Above any real seq: at one instant, what is imported comes after what the log holds. */
-const FIRST_SEQ = 2 ** 30;
-
-/** The log and the import so far, as they stood at some moment. Moments must not go backward. */
-class Past {
-  private readonly imported: readonly LogRecord[];
-  private readonly filed = new Map<Key, Line[]>();
-  private readonly records: Records;
-  private filedCount = 0;
-  private moment = -Infinity;
-
-  constructor(log: Records, imported: readonly LogRecord[]) {
-    this.imported = imported;
-    const logged = (keys: readonly Key[]): Iterable<Line> =>
-      filter(log.find(keys) as Iterable<Line>, ({ record, origin }) => !origin && timeOf(record) <= this.moment);
-    this.records = new ServedRecords({
-      ...linesInMemory([]),
-      find: (keys) => mergeNewestFirst([logged(keys), ...keys.map((key) => backward(this.filed.get(key) ?? []))]),
-    });
-  }
-
-  at(moment: number): Records {
-    this.moment = moment;
-    for (; this.filedCount < this.imported.length; this.filedCount++) {
-      const record = { seq: FIRST_SEQ + this.filedCount, ...(this.imported[this.filedCount] as LogRecord) };
-      const line = { record, stored: record, position: this.filedCount };
-      for (const key of keysOf(record)) this.filed.get(key)?.push(line) ?? this.filed.set(key, [line]);
-    }
-    return this.records;
-  }
-}
-
-function* backward<T>(items: readonly T[]): Generator<T> {
-  for (let at = items.length - 1; at >= 0; at--) yield items[at] as T;
 }
