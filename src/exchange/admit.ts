@@ -102,9 +102,7 @@ export function withFields(record: LogRecord, changes: Partial<EventFields>): Lo
   ) as unknown as LogRecord;
 }
 
-const UTC = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?Z$/;
-
-/** A time in UTC is kept as it is written. Any other is converted, with all the digits of its fraction. */
+/** The time in UTC, with the digits of its fraction as they were written. */
 function readTime(text: unknown): { timestamp: string; time: number } {
   const whole = typeof text === 'string' ? readInstant(text) : undefined;
   if (typeof text !== 'string' || whole === undefined) {
@@ -113,9 +111,10 @@ function readTime(text: unknown): { timestamp: string; time: number } {
       `Cannot read the timestamp ${JSON.stringify(text).slice(0, 60)}. Write it as 2027-01-31 or 2027-01-31T09:30:00Z.`,
     );
   }
-  const finer = /:\d\d[.,]\d{3}(\d+)/.exec(text)?.[1] ?? '';
-  const timestamp = UTC.test(text) ? text : `${toTimestamp(whole).slice(0, -1)}${finer}Z`;
-  return { timestamp, time: whole + Number(`0.${finer}`) };
+  const fraction = /[.,](\d+)/.exec(text)?.[1] ?? '';
+  const isUtc = text.endsWith('Z') && text[10] === 'T' && (text[19] === '.' || text.length === 20);
+  const timestamp = isUtc ? text : `${toTimestamp(whole).slice(0, -5)}${fraction && '.'}${fraction}Z`;
+  return { timestamp, time: whole + Number(`0.${fraction.slice(3)}`) };
 }
 
 /** Reads order by the millisecond and then by position in the log, so finer times decide the position. */

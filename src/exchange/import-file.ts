@@ -66,6 +66,7 @@ export async function importFile(store: Store, input: ImportFileInput): Promise<
     ? readFile(store, sourceFile(store, path), format)
     : readFolder(store, path, format));
   const { result, warnings } = await importItems(store, source.items, input);
+  if (source.items.length === 0) warnings.push(`${input.path} holds no records.`);
   return {
     result: { ...result, ...(source.chain && { chain: source.chain }) },
     warnings: [...(source.warnings ?? []), ...warnings],

@@ -1,7 +1,7 @@
 // Gives imported verdicts and supersedes the links that they would have got, had they been written when they happened.
 import { linksForVerdict, supersedeTargets } from '../recall/linking.ts';
 import { SelvedgeError } from '../record/error.ts';
-import { type Event, type EventFields, type LogRecord } from '../record/record.ts';
+import type { Event, EventFields, LogRecord } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { breathe } from '../store/lock.ts';
 import { type Arrival, withFields } from './admit.ts';

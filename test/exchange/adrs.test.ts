@@ -58,11 +58,13 @@ test('line ends, letter case, list marks and blank lines change no option', () =
   const { losers } = readAdr(MADR);
   const variants = [
     MADR.replace(/^## .*|^Chosen option/gm, (text) => text.toUpperCase()),
+    MADR.replaceAll('\n', '  \n'),
     MADR.replace(/^\* /gm, '\n- '),
     MADR.replace('Chosen option: "LRU"', '**Chosen option:** LRU'),
     MADR.replace('## Decision Outcome', 'Decision Outcome\n---'),
   ];
-  for (const text of variants) assert.deepEqual(readAdr(text).losers, losers);
+  for (const text of variants)
+    assert.deepEqual([readAdr(text).title, readAdr(text).losers], ['Cache sessions', losers]);
 });
 
 test('a file saved on Windows gives the same records', async () => {

@@ -38,6 +38,16 @@ test('migrations are dated and explained by the commits that added them, whereve
   assert.match(shallow.warnings.join(), /shallow/);
 });
 
+test('a partial clone, which lacks old contents, still dates its migrations', async () => {
+  const { repo } = exchange();
+  commitOn(repo, '2020-01-01', 'One', { 'db/1.sql': 'DROP TABLE a', 'notes.txt': 'Some notes' });
+  repo.git('rm', '-q', 'notes.txt');
+  commitOn(repo, '2021-01-01', 'Two', { 'db/2.sql': 'DROP TABLE b' });
+  repo.git('config', 'uploadpack.allowFilter', 'true');
+  const { events, warnings } = await exchange(repo.clone('--filter=blob:none')).importing('db', { dry_run: true });
+  assert.deepEqual([events.map(({ timestamp }) => timestamp.slice(0, 4)), warnings], [['2020', '2021'], []]);
+});
+
 test('a change never predates the one that it builds on', async () => {
   const { repo, importing, records } = exchange();
   commitOn(repo, '2021-01-01', 'Add', { 'db/1.sql': 'ALTER TABLE t ADD a int' });
@@ -54,7 +64,8 @@ test('what undoes a migration is left out, and a rename can be followed', async 
     'db/2.SQL': asWindowsSavesIt('-- +goose Up\nALTER TABLE T RENAME A TO B;\n-- +goose Down\nDROP TABLE t;'),
     'db/3.sql': Buffer.from([0xc3, 0x28]),
   });
-  const { skipped } = await importing('db');
+  const { skipped, warnings } = await importing('db');
+  assert.deepEqual(warnings, []);
   assert.deepEqual(brief(records()), ['add t.a', 'rename t.a', 'create t.b']);
   assert.deepEqual(
     skipped.map(({ places, invalid }) => [places, invalid]),

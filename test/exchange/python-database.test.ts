@@ -103,7 +103,7 @@ test('the first schema is read, and what no longer fits a field is kept in metad
   const { run, records } = withDatabase([old], { columns: FIRST.toReversed() });
   assert.equal((await run()).chain.status, 'absent');
   const [{ change_type, timestamp, metadata }] = records();
-  assert.deepEqual([change_type, timestamp], ['modify', '2026-01-01T00:00:00.000Z']);
+  assert.deepEqual([change_type, timestamp], ['modify', '2026-01-01T00:00:00Z']);
   assert.deepEqual(metadata, {
     original_change_type: 'tweak',
     original_entity_type: 'widget',

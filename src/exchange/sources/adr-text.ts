@@ -84,7 +84,7 @@ const MAX_OPTIONS = 100;
 
 /** Every section in order, after one for what stands above the first heading. */
 function outline(markdown: string): Section[] {
-  const [, frontMatter = '', body = ''] = /^\s*(---\n.*?\n---\n)?(.*)/s.exec(markdown) ?? [];
+  const [, frontMatter = '', body = ''] = /^\s*(---[ \t]*\n.*?\n---[ \t]*\n)?(.*)/s.exec(markdown) ?? [];
   const sections: Section[] = [{ level: 0, heading: '', lines: frontMatter.split('\n'), children: [] }];
   const open = [...sections];
   let fence: string | undefined;

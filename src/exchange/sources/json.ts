@@ -50,7 +50,7 @@ function valuesIn(text: string, name: string): Placed[] {
     const line = position ? `:${text.slice(0, Number(position)).split('\n').length}` : '';
     throw new SelvedgeError(
       'bad_input',
-      `${name}${line} is not valid JSON. It may be cut short: mend it, or export it again.`,
+      `${name}${line} is not valid JSON (${message}). Mend it, or export it again.`,
       { cause },
     );
   }
