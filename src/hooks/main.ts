@@ -6,8 +6,7 @@ const option = (name: string): string | undefined =>
   flags.find((flag) => flag.startsWith(`${name}=`))?.slice(name.length + 1) ??
   (flags.includes(name) ? flags[flags.indexOf(name) + 1] : undefined);
 
+// The answer is written by then, and exiting at once skips taking the heap apart.
 runHook({ hook, agent: option('--agent'), dir: option('--dir'), dryRun: flags.includes('--dry-run') }).then(
-  (status) => {
-    process.exitCode = status;
-  },
+  process.exit,
 );

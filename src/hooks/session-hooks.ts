@@ -1,14 +1,14 @@
 // The hooks that run once a turn or less.
 import { currentTask } from '../claims/task.ts';
-import { captureReminder, compactionReminder } from '../operations/agents/capture.ts';
 import { sessionDigest } from '../operations/agents/digest.ts';
-import { requestReminder } from '../operations/agents/request.ts';
 import { forgetOldSessions, Session, type SessionInput } from '../operations/agents/session.ts';
 import { textIn } from './payload.ts';
 import type { Decision, HookCall } from './run.ts';
 
 /** Past this many bytes Codex cuts the middle out of the context, and Claude Code shows only a preview. */
 const MAX_CONTEXT_BYTES = 10_000;
+
+const capture = () => import('../operations/agents/capture.ts');
 
 const sessionOf = ({ payload, dryRun }: HookCall): SessionInput => ({ session: payload.session, dryRun });
 
@@ -17,12 +17,11 @@ const decided = (action: Decision['action'], text: string, otherwise: string): D
 
 export const SESSION_HOOKS = {
   async sessionstart(call: HookCall): Promise<Decision> {
-    const { store, payload, dryRun } = call;
+    const { store, payload } = call;
     // A pre-compact hook gives the agent no turn, so the reminder comes after the compaction.
     const isCompact = payload.fields.source === 'compact';
-    const reminder = isCompact ? (await compactionReminder(store, sessionOf(call))).result : '';
+    const reminder = isCompact ? (await (await capture()).compactionReminder(store, sessionOf(call))).result : '';
     if (!isCompact) new Session(store, sessionOf(call)).note({ kind: 'turn' });
-    if (!dryRun) forgetOldSessions(store);
     const maxBytes = MAX_CONTEXT_BYTES - Buffer.byteLength(reminder) - 1;
     const { result: digest } = await sessionDigest(store, { maxBytes, task: await currentTask(store) });
     return decided('inform', [digest, reminder].filter(Boolean).join('\n'), 'The log holds nothing for the digest.');
@@ -33,6 +32,7 @@ export const SESSION_HOOKS = {
     const request = (textIn(call.payload.fields, 'prompt') ?? '').replace(/<hook_context>[^<]*<\/hook_context>/g, '');
     if (request.startsWith('Selvedge:')) return { action: 'pass', reason: "The prompt is Selvedge's own." };
     new Session(call.store, sessionOf(call)).note({ kind: 'turn' });
+    const { requestReminder } = await import('../operations/agents/request.ts');
     const { result } = await requestReminder(call.store, { request, ...sessionOf(call) });
     return decided('inform', result, 'The request clearly matches no verdict that the session has not been given.');
   },
@@ -41,7 +41,8 @@ export const SESSION_HOOKS = {
     const { stop_hook_active: isContinuation, status = 'completed' } = call.payload.fields;
     if (isContinuation === true || status !== 'completed')
       return { action: 'pass', reason: 'The turn was continued by a hook already, or was broken off.' };
-    const { result } = await captureReminder(call.store, sessionOf(call));
+    if (!call.dryRun) forgetOldSessions(call.store);
+    const { result } = await (await capture()).captureReminder(call.store, sessionOf(call));
     return decided(
       'remind',
       result,
@@ -50,7 +51,7 @@ export const SESSION_HOOKS = {
   },
 
   async precompact(call: HookCall): Promise<Decision> {
-    const { result } = await compactionReminder(call.store, sessionOf(call));
+    const { result } = await (await capture()).compactionReminder(call.store, sessionOf(call));
     return decided('remind', result, 'Every edit of the session is logged in full, or capture is off.');
   },
 };

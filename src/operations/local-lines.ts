@@ -2,13 +2,14 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPossible, localFolder, refuseLink } from '../store/files.ts';
-import { hasLog, lookAt, type Store } from '../store/locate.ts';
+import { hasLog, lookAt, realPath, type Store } from '../store/locate.ts';
 
 /** Returns whether it could. It never fails, and does nothing where there is no log. */
 export function appendLocal(store: Store, folder: string, name: string, values: readonly object[]): boolean {
   const append = (): true => {
-    const path = join(localFolder(store.dir, folder), name);
-    refuseLink(path);
+    const path = join(store.dir, 'local', folder, name);
+    // Usually the file is there and no link leads to it, which is quick to see.
+    if (!lookAt(path)?.isFile() || realPath(path) !== path) refuseLink(join(localFolder(store.dir, folder), name));
     appendFileSync(path, values.map((value) => `${JSON.stringify(value)}\n`).join(''));
     return true;
   };

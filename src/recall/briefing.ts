@@ -13,10 +13,11 @@ export interface Briefed {
   explanation: string;
 }
 
-export const brief = (
-  entry: EventEntry,
-  { flag, stale_reason }: Pick<Condition, 'flag' | 'stale_reason'>,
-): Briefed => ({ entry, flag, explanation: stale_reason });
+export const brief = (entry: EventEntry, label?: Pick<Condition, 'flag' | 'stale_reason'>): Briefed => ({
+  entry,
+  flag: label?.flag ?? '',
+  explanation: label?.stale_reason ?? '',
+});
 
 /** What could start a tag, also after a client has escaped it, and what a reader cannot see. */
 const UNSAFE =

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { requestReminder, sessionDigest } from '../../src/index.ts';
 import { quote } from '../../src/recall/briefing.ts';
 import { seeded } from '../helpers/random.ts';
-import { project } from '../helpers/store.ts';
+import { DAY, project } from '../helpers/store.ts';
 import { hooked, withRevertedColumn } from './payloads.ts';
 
 const digestOf = async (store, input) => (await sessionDigest(store, input)).result;
@@ -49,6 +49,26 @@ test('an expiry label stands beside its own verdict in both sections, and leaves
   await log('deps/redis', 'supersede', { supersedes: expired.id });
   assert.doesNotMatch(await digestOf(store), /Too costly|expired/);
   assert.match(await digestOf(store), /The sibling/);
+});
+
+test('with the log unchanged, it still follows the clock, the working tree and the lockfile', async () => {
+  const { repo, store, log, clock } = project();
+  await log('lib/old.ts', 'reject');
+  await log('src/new.ts', 'reject', { expires_when: 'date:2027-02-01' });
+  repo.commit('Start', { 'lib/old.ts': 'a\n' });
+  assert.deepEqual(outline(await digestOf(store)), [['Standing', 'src/new.ts', 'lib/old.ts']]);
+  repo.write({ 'lib/old.ts': 'changed\n' });
+  assert.deepEqual(outline(await digestOf(store)), [['Standing', 'lib/old.ts', 'src/new.ts']]);
+  clock.now += 40 * DAY;
+  assert.deepEqual(outline(await digestOf(store))[0], ['Needs', 'src/new.ts']);
+
+  const lock = (version) =>
+    repo.write({ 'package-lock.json': JSON.stringify({ packages: { 'node_modules/cac': { version } } }) });
+  await log('deps/cac', 'reject', { expires_when: 'library:cac>=7' });
+  lock('6.0.0');
+  assert.doesNotMatch(await digestOf(store), /deps\/cac.*\[expired/);
+  lock('7.10.0');
+  assert.match(await digestOf(store), /deps\/cac.*\[expired/);
 });
 
 test('at any size the digest fits, closes its frame, and counts what it leaves out', async () => {

@@ -2,11 +2,10 @@
 import { brief, describe, framed, grouped, isPlainWord, quote } from '../../recall/briefing.ts';
 import type { Hit } from '../../recall/edits/match.ts';
 import { attemptsClosedBy } from '../../recall/links.ts';
-import { type Event, shortId } from '../../record/record.ts';
+import { type Event, hasCondition, shortId } from '../../record/record.ts';
 import { newestFirst } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import type { Settings } from '../../store/settings.ts';
-import { Conditions } from '../conditions.ts';
 import type { Reading } from '../reading.ts';
 
 const MAX_SHOWN = 8;
@@ -19,9 +18,13 @@ export async function explainHits(
   action: 'deny' | 'inform',
   settings: Settings,
 ): Promise<string> {
-  const conditions = new Conditions(store, reading, { staleDays: settings.stale_days });
+  const { stale_days: staleDays } = settings;
+  const canLapse = staleDays > 0 || hits.some(({ verdict }) => hasCondition(verdict.record));
+  const conditions = canLapse
+    ? new (await import('../conditions.ts')).Conditions(store, reading, { staleDays })
+    : undefined;
   const briefed = [];
-  for (const { verdict, why } of hits) briefed.push({ ...brief(verdict, await conditions.of(verdict.record)), why });
+  for (const { verdict, why } of hits) briefed.push({ ...brief(verdict, await conditions?.of(verdict.record)), why });
   const groups = [...grouped(briefed.sort((a, b) => newestFirst(a.entry, b.entry)))];
   const lines = groups.slice(0, MAX_SHOWN).flatMap((group) => {
     const [{ entry, why }] = group;

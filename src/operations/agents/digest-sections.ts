@@ -1,0 +1,115 @@
+// What goes into each section of the digest.
+import { type Briefed, brief, describe, grouped, listed, named, quote } from '../../recall/briefing.ts';
+import { recentChangesets } from '../../recall/changesets.ts';
+import { type BriefClaim, type TaskBrief, taskBriefs } from '../../recall/claim-rows.ts';
+import { conditionOf } from '../../recall/conditions.ts';
+import { type DigestSections, type Item, nearestFirst, type Section } from '../../recall/digest.ts';
+import { foremost, type Queued, reviewQueue } from '../../recall/review-queue.ts';
+import { standingEntities } from '../../recall/standing.ts';
+import { decisionWithId, WATCHES, type Watch, watchOf } from '../../recall/watches.ts';
+import type { EventEntry } from '../../record/lookup.ts';
+import { hasCondition, shortId } from '../../record/record.ts';
+import { take } from '../../record/sequence.ts';
+import type { Store } from '../../store/locate.ts';
+import { Conditions } from '../conditions.ts';
+import type { Reading } from '../reading.ts';
+
+const ITEMS_PER_SECTION = 5;
+const MAX_VERDICTS = 200;
+const REASON_LENGTH = 240;
+
+export interface Occasion {
+  task: string | undefined;
+  staleDays: number;
+  /** Ids of the standing verdicts that no branch holds, newest first. */
+  unheld: string[];
+  /** Awaited last, so that git works while the log is read. */
+  changedFiles: Promise<string[]>;
+}
+
+/** The sections, and the time until which only a change to the log or to the occasion can alter them. */
+export async function digestSections(
+  store: Store,
+  reading: Reading,
+  { task: taskName, staleDays, unheld, changedFiles }: Occasion,
+): Promise<{ sections: DigestSections; until: number }> {
+  const { records } = reading;
+  const watches = records.view(WATCHES);
+  const circumstances = await new Conditions(store, reading, { staleDays }).circumstances(watches);
+  const briefOf = (id: string): Briefed => {
+    const entry = decisionWithId(records, id) as EventEntry;
+    const kept = hasCondition(entry.record) ? watches.find((watch) => watch.id === id) : undefined;
+    return brief(entry, conditionOf(entry.record, kept ?? watchOf(records, entry.record), circumstances));
+  };
+  const queue = reviewQueue(records, watches, circumstances);
+  const due = queue.filter(({ flag }) => flag !== 'contested');
+  const contested = queue.filter(({ defiedBy }) => defiedBy);
+  const entities = standingEntities(records);
+  const sections = {
+    task: taskSection(taskBriefs(records).find(({ task }) => task === taskName)),
+    review: queueSection(due, briefOf),
+    contested: queueSection(contested, briefOf),
+    changesets: changesetSection(reading),
+    unpublished: { items: verdictItems(unheld, ITEMS_PER_SECTION, briefOf), total: unheld.length },
+    standing: {
+      items: verdictItems(nearestFirst(entities, await changedFiles), MAX_VERDICTS, briefOf),
+      total: entities.reduce((sum, { verdicts }) => sum + verdicts.length, 0),
+    },
+  };
+  return { sections, until: staleDays > 0 ? 0 : nextChange(watches, circumstances.now) };
+}
+
+/** When the next date falls due. A lockfile can change at any time. */
+function nextChange(watches: readonly Watch[], now: number): number {
+  let next = Number.MAX_SAFE_INTEGER;
+  watches.forEach(({ date = 0, due = 0, library }) => {
+    if (library) next = 0;
+    if (date > now && date < next) next = date;
+    if (due > now && due < next) next = due;
+  });
+  return next;
+}
+
+const EVIDENCE = { passed: 'its evidence passed', failed: 'its evidence failed', none: 'no evidence' };
+
+function taskSection(task: TaskBrief | undefined): Section {
+  if (!task) return { items: [], total: 0 };
+  const item = (kind: string, { text, conflict, labels = [] }: BriefClaim, ...notes: string[]) => {
+    const all = [...notes, ...labels, ...(conflict ? ['in conflict'] : [])].join('; ');
+    return { line: `- ${kind}${all && ` (${all})`}: ${quote(text, REASON_LENGTH)}`, count: 1 };
+  };
+  return {
+    items: [
+      ...task.next.map((next) => item('Next', next)),
+      ...task.facts.map((fact) => item('Fact', fact, EVIDENCE[fact.evidence])),
+    ],
+    total: Object.values(task.counts).reduce((sum, count) => sum + count),
+  };
+}
+
+function queueSection(queue: Queued[], briefOf: (id: string) => Briefed): Section {
+  const items = foremost(queue, ITEMS_PER_SECTION).map(({ id, defiedBy }) => {
+    const additions = defiedBy ? ` Added in spite of it: ${listed(defiedBy.map(shortId))}.` : '';
+    return { line: describe([briefOf(id)], REASON_LENGTH) + additions, count: 1 };
+  });
+  return { items, total: queue.length };
+}
+
+function* verdictItems(ids: Iterable<string>, limit: number, briefOf: (id: string) => Briefed): Generator<Item> {
+  function* verdicts(): Generator<Briefed> {
+    let count = 0;
+    for (const id of ids) {
+      yield briefOf(id);
+      if (++count === limit) return;
+    }
+  }
+  for (const group of grouped(verdicts())) yield { line: describe(group, REASON_LENGTH), count: group.length };
+}
+
+function changesetSection({ records }: Reading): Section {
+  const items = take(recentChangesets(records), ITEMS_PER_SECTION).map(({ changeset_id, event_count, last_event }) => ({
+    line: `- ${named(changeset_id)}: ${event_count} logged, last on ${named(last_event.slice(0, 10))}`,
+    count: 1,
+  }));
+  return { items, total: items.length };
+}
