@@ -1,6 +1,7 @@
 // Checks a chain, one line at a time, keeping a few words for each record.
-import { hashRecord, sameContent } from '../record/hash.ts';
-import { DAMAGE_TEXT, type Damage, parseLine } from '../record/line.ts';
+import { hashRecord, sameContent, sha256 } from '../record/hash.ts';
+import { idKey, type Key } from '../record/keys.ts';
+import { DAMAGE_TEXT, type Damage, parseLine, parseLineQuickly } from '../record/line.ts';
 import {
   type ChainedRecord,
   isChained,
@@ -11,7 +12,8 @@ import {
   type LogRecord,
 } from '../record/record.ts';
 import type { Edge } from './edges.ts';
-import { edgeName } from './link.ts';
+import { edgeName, type Head } from './link.ts';
+import { plainEventForm } from './plain-event.ts';
 
 export interface SourceLine {
   /** Relative to the store: `log.jsonl` or `incoming/NAME.jsonl`. */
@@ -67,39 +69,44 @@ export function checkChain(
 ): ChainReport {
   const findings: Finding[] = [];
   const seqByHash = new Map<string, number>();
-  const positionById = new Map<string, number>();
+  /** By the id's key, which keeps no string alive; by the id itself where another has that key. */
+  const positionById = new Map<Key | string, number>();
   const removed = new Set<string>();
   const grafted = new Set<string>();
   const openEdges: OpenEdge[] = [];
   /** Parents that were named before they were seen, and the file that each turned up in. */
   const awaited = new Map<string, string | undefined>();
+  /** The latest entry of seqByHash, which is nearly always the parent. */
+  let previous: Partial<Head> = {};
   let above: { record: LogRecord | Damage; file: string } | undefined;
 
   for (const source of lines) {
-    const record = parseLine(source.text);
+    const form = plainEventForm(source.text);
+    const record = form ? parseLineQuickly(source.text) : parseLine(source.text);
     if (typeof record === 'string') findings.push({ code: record, file: source.file, line: source.line });
-    else checkRecord(record, source);
+    else checkRecord(record, source, form);
     above = { record, file: source.file };
   }
   for (const edge of openEdges) settle(edge);
   findings.sort((a, b) => (a.file === b.file ? a.line - b.line : a.file > b.file ? -1 : 1));
   return { records: seqByHash.size, findings, holds: (hash) => seqByHash.has(hash) || removed.has(hash) };
 
-  function checkRecord(record: LogRecord, source: CheckedLine): void {
+  function checkRecord(record: LogRecord, source: CheckedLine, form: string | undefined): void {
     const report = (code: FindingCode): number => findings.push(findingFor(code, record, source));
-    const earlier = positionById.get(record.id);
-    if (earlier === undefined) positionById.set(record.id, source.position);
-    else if (!sameContent(record, parseLine(reread(earlier)) as LogRecord)) report('twin');
-    if (earlier === undefined) visit?.(record, source);
+    const earlier = namesake(record, source.position, idKey(record.id));
+    if (!earlier) visit?.(record, source);
+    else if (!sameContent(record, earlier)) report('twin');
     if (isFuture(record)) report('future');
     if (!isChained(record)) return void report('unchained');
-    const intact = hashRecord(record) === record.hash;
+    const intact = (form ? sha256(form) : hashRecord(record)) === record.hash;
     if (!intact) report('edited');
     if (seqByHash.has(record.hash)) return;
     // An edited line still stands in for the hash it claims, so that its children are not blamed as well.
-    seqByHash.set(record.hash, intact ? record.seq : Number.NaN);
+    const seq = intact ? record.seq : Number.NaN;
+    seqByHash.set(record.hash, seq);
     if (awaited.has(record.hash)) awaited.set(record.hash, source.file);
     if (intact && !hasRightSeq(record, source)) report('wrong_seq');
+    previous = { hash: record.hash, seq };
     if (intact && isGraft(record)) grafted.add(edgeName(record.child, record.parent));
     if (intact && isTombstone(record)) {
       for (const line of record.removed) {
@@ -109,11 +116,19 @@ export function checkChain(
     }
   }
 
+  /** The first record with this one's id, unless this is the first. */
+  function namesake(record: LogRecord, position: number, key: Key | string): LogRecord | undefined {
+    const taken = positionById.get(key);
+    if (taken === undefined) return void positionById.set(key, position);
+    const other = parseLine(reread(taken)) as LogRecord;
+    return other.id === record.id || key === record.id ? other : namesake(record, position, record.id);
+  }
+
   /** Also opens an edge for each parent that has not been seen; the seq cannot be checked then. */
   function hasRightSeq(record: ChainedRecord, source: SourceLine): boolean {
     let highest = 0;
     for (const parent of record.prev) {
-      const seq = seqByHash.get(parent);
+      const seq = parent === previous.hash ? previous.seq : seqByHash.get(parent);
       if (seq === undefined) openEdge(record, source, record.hash, parent);
       highest = Math.max(highest, seq ?? Number.NaN);
     }

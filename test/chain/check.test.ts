@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import eventSchema from '../../schema/event.json' with { type: 'json' };
 import { checkChain } from '../../src/chain/check.ts';
 import { graftFor, link } from '../../src/chain/link.ts';
-import { hashRecord } from '../../src/record/hash.ts';
+import { plainEventForm } from '../../src/chain/plain-event.ts';
+import { canonicalJson, hashRecord, sha256 } from '../../src/record/hash.ts';
+import { idKey } from '../../src/record/keys.ts';
+import { parseLineQuickly } from '../../src/record/line.ts';
 import { seeded } from '../helpers/random.ts';
 import { chained } from '../helpers/store.ts';
 
@@ -131,4 +135,37 @@ test("a missing parent is outside an incoming file unless a line's place in it i
   const [a, b, c, d] = events(4);
   assert.deepEqual(codes([b], [a]), []);
   assert.deepEqual([check([a], [c, d])[0].outside, check([a], [b, d])[0].outside], [true, false]);
+});
+
+test('where the short cut gives a form, it is the canonical one, and the line has one meaning', () => {
+  const random = seeded(1);
+  const pieces = ['a', '"', '\\', '\n', '/', ',', '}', ']', '":"', 'é', '🔥', '\x01', '\u2028', '"v":1,', ' '];
+  const spoilers = ['\\u0061', '\\/', '\\ud800', ' ', '0', '.0', '"agent":"x",', '"v":1,', '"'];
+  const text = () => Array.from({ length: random.below(5) }, () => random.pick(pieces)).join('');
+  let taken = 0;
+  for (let round = 0; round < 5000; round++) {
+    const fields = Object.entries(eventSchema.properties)
+      .filter(([, { type }]) => type !== 'object' && random.chance(0.3))
+      .map(([name, { type }]) => [name, type === 'array' ? [text(), text()] : text()]);
+    let line = JSON.stringify(link(Object.fromEntries(fields), events(random.below(3))));
+    const at = random.below(line.length);
+    if (round % 2) line = (line.slice(0, at) + random.pick(spoilers) + line.slice(at)).toWellFormed();
+    const form = plainEventForm(line);
+    if (form === undefined || parseLineQuickly(line) === 'not_json') continue;
+    assert.equal(JSON.stringify(JSON.parse(line)), line);
+    assert.equal(form, canonicalJson(JSON.parse(line), ['hash']));
+    taken++;
+  }
+  assert.ok(taken > 500, `${taken}`);
+});
+
+test('ids that share an index key are told apart', () => {
+  const byKey = new Map();
+  let id = '';
+  for (let number = 0; !byKey.has(idKey(id)); number++) {
+    byKey.set(idKey(id), id);
+    id = sha256(`${number}`);
+  }
+  const ids = [byKey.get(idKey(id)), id, id];
+  assert.deepEqual(codes(chained(ids.map((id, at) => ({ change_type: 'add', entity_path: `${at}`, id })))), ['twin 3']);
 });
