@@ -115,7 +115,7 @@ export function surplus(lines: readonly string[], others: readonly string[]): st
   });
 }
 
-const withNewlines = (text: string): string => text.replace('\uFEFF', '').replaceAll('\r\n', '\n');
+export const withNewlines = (text: string): string => text.replace('\uFEFF', '').replaceAll('\r\n', '\n');
 
 export function linesOf(text: string): string[] {
   const lines = withNewlines(text).split('\n');

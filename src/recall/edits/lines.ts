@@ -1,9 +1,8 @@
 // Which lines tell an attempt from other code, and how many of them make a return.
 import { parsePatch, signedLines } from '../../git/patch.ts';
 import { codeOf } from './code.ts';
-import { linesOf } from './edit.ts';
+import { withNewlines } from './edit.ts';
 
-const MIN_LINE_LENGTH = 10;
 /** One line alone is a return only when it was the whole attempt, and this long. */
 const MIN_LONE_LENGTH = 24;
 /** So many equal lines are no accident, even when the rest was written anew: a third will do, and not a half. */
@@ -12,17 +11,20 @@ const MANY_LINES = 5;
 export const MIN_LINES_ELSEWHERE = 6;
 
 /** Imports, and the inside of a block comment whose start a diff does not show. */
-const TELLS_NOTHING = /^\s*(?:\*[\s/]|#\s*include\b|import\b|from \S+ import\b|use [\w:]+[:;]|using [\w.]+;)/;
+const TELLS_NOTHING =
+  /^[ \t]*(?:\*[ \t/]|#[ \t]*include\b|import\b|from \S+ import\b|use [\w:]+[:;]|using [\w.]+;).*/gm;
+/** Ten characters or more, and not punctuation alone. */
+const TELLING = /^(?=.*(?:\w\w|[^ -~\n])).{10,}/gm;
 
 /** The lines of a text that could tell it from other code, spelled so that a formatter changes none. */
 export function distinctiveLines(path: string, text: string): Set<string> {
-  const lines = new Set<string>();
-  for (const line of linesOf(codeOf(path, text))) {
-    if (line.length < MIN_LINE_LENGTH || TELLS_NOTHING.test(line)) continue;
-    const spelling = line.replace(/[\s;,]+/g, '').replaceAll("'", '"');
-    if (spelling.length >= MIN_LINE_LENGTH && /\w\w|[^ -~]/.test(spelling)) lines.add(spelling);
-  }
-  return lines;
+  const code = codeOf(path, withNewlines(text)).replace(TELLS_NOTHING, '');
+  return new Set(
+    code
+      .replace(/[ \t;,]+/g, '')
+      .replaceAll("'", '"')
+      .match(TELLING),
+  );
 }
 
 export const without = (lines: Iterable<string>, others: ReadonlySet<string>): string[] =>

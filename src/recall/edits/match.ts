@@ -12,6 +12,7 @@ import { type EntityChange, entitiesOf } from './entities.ts';
 import { foldedName, GATE_KEYS } from './keys.ts';
 import { isPatch, MIN_LINES_ELSEWHERE } from './lines.ts';
 import { type Finding, Returns } from './returns.ts';
+import { isWatched } from './watched.ts';
 
 export interface Hit {
   verdict: EventEntry;
@@ -35,8 +36,11 @@ const mention = (why: string): Finding => ({ denies: false, why });
 export async function matchEdits(records: Records, change: Change, options: MatchOptions = {}): Promise<Hit[]> {
   const matcher = new Matcher(records, change, options.watchGlobs ?? []);
   for (const entity of await entitiesOf(change)) matcher.matchEntity(entity);
-  for (const edit of change.edits) await matcher.matchFile(edit);
-  for (const edit of change.edits) matcher.matchElsewhere(edit);
+  for (const edit of change.edits) {
+    await matcher.matchFile(edit);
+    await matcher.matchFolders(edit);
+    matcher.matchElsewhere(edit);
+  }
   return [...matcher.hits.values()].sort((a, b) => Number(b.denies) - Number(a.denies));
 }
 
@@ -73,7 +77,7 @@ class Matcher {
     }
   }
 
-  /** Verdicts on the file, under its present name or an earlier one, on its symbols, and on the folders above it. */
+  /** Verdicts on the file, under its present name or an earlier one, and on its symbols. */
   async matchFile(edit: Edit): Promise<void> {
     const { path, movedFrom } = edit;
     for (const name of movedFrom ? [path, movedFrom] : [path]) {
@@ -84,17 +88,18 @@ class Matcher {
         this.note(entry, path, await this.judgeFile(entry.record, edit, isCreated));
       }
     }
-    if (edit.added.length === 0) return;
+  }
+
+  /** Verdicts on the folders above the file. They are about many files, so they deny or say nothing. */
+  async matchFolders(edit: Edit): Promise<void> {
+    const { path } = edit;
+    if (edit.added.length === 0 || isDocument(path)) return;
     const folders = ancestorLengths({ entity_path: path, entity_type: 'file' }).map((length) => path.slice(0, length));
-    const isOnFolder = (event: Event): boolean =>
-      folders.includes(event.entity_path) && event.entity_type !== 'table' && isStanding(this.records, event);
-    for (const entry of findEvents(
-      this.records,
-      folders.map((folder) => onKey('removals', folder)),
-      isOnFolder,
-    )) {
-      if (!this.hasPatch(entry.record) && !isDocument(path))
-        this.note(entry, path, await this.naming(entry.record, edit, false));
+    const keys = folders.map((folder) => onKey('removals', folder));
+    for (const entry of findEvents(this.records, keys, (event) => folders.includes(event.entity_path))) {
+      const { record } = entry;
+      if (record.entity_type === 'table' || !isStanding(this.records, record) || this.hasPatch(record)) continue;
+      this.note(entry, path, await this.naming(record, edit, false));
     }
   }
 
@@ -117,7 +122,7 @@ class Matcher {
     if (isByDiffAlone) return returning;
     // Removing a folder edits each file in it.
     const file = verdict.entity_path.startsWith(`${edit.path}/`) ? verdict.entity_path : edit.path;
-    if (await this.isWatched(file)) return deny(`edits ${file}, a watched file`);
+    if (await isWatched(file, this.watchGlobs)) return deny(`edits ${file}, a watched file`);
     return (await this.naming(verdict, edit, isCreated)) ?? mention(`edits ${file}`);
   }
 
@@ -147,10 +152,6 @@ class Matcher {
 
   private hasPatch(verdict: Event): boolean {
     return [verdict, ...this.attempts(verdict)].some(({ diff = '' }) => isPatch(diff));
-  }
-
-  private async isWatched(path: string): Promise<boolean> {
-    return this.watchGlobs.length > 0 && (await import('./watched.ts')).isWatched(path, this.watchGlobs);
   }
 
   private note(verdict: EventEntry, path: string, finding: Finding): void {
