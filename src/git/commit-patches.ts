@@ -10,12 +10,13 @@ const COMMIT_START = '\n\0';
 
 /**
  * The patches of commits, in the order given, each against its first parent. They cover the store's root and what is
- * under it, with paths relative to that.
+ * under it, with paths relative to that. Files that `wantsHunks` turns down come without theirs.
  */
 export async function* commitPatches(
   store: Store,
   ids: readonly string[],
   contextLines: number,
+  wantsHunks: (file: FilePatch) => boolean = () => true,
 ): AsyncGenerator<[id: string, files: FilePatch[]]> {
   if (ids.length === 0) return;
   const format = ['--format=%n%x00%H', '-p', `-U${contextLines}`, '-M', '-m', '--first-parent', '--relative'];
@@ -26,11 +27,15 @@ export async function* commitPatches(
     if (size < MAX_COMMIT_BYTES) pieces.push(piece);
     size += piece.length;
   };
+  const readFile = (rest: string): FilePatch[] => {
+    const bare = parsePatch(`diff --git ${rest.split('\n@@', 1)[0]}`);
+    return bare.some(wantsHunks) ? parsePatch(`diff --git ${rest}`) : bare;
+  };
   function* flush(): Generator<[string, FilePatch[]]> {
     const text = Buffer.concat(pieces).toString();
     [pieces, size] = [[], 0];
     const id = /^\w+/.exec(text)?.[0];
-    if (id) yield [id, parsePatch(text)];
+    if (id) yield [id, text.split('\ndiff --git ').slice(1).flatMap(readFile)];
   }
   let carried: Buffer = Buffer.alloc(0);
   for await (const chunk of streamGit(store, ['log', '--no-walk=unsorted', '--stdin', ...format], options)) {

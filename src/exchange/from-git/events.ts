@@ -62,7 +62,7 @@ function reopeningOf({
   reopenedBy: commit,
   isShipped,
 }: Part): { commit: Commit; reasoning: string } | undefined {
-  if (commit) return { commit, reasoning: `Brought back by ${placeOf(commit)}: ${wordsOf(commit)}` };
+  if (commit) return { commit, reasoning: `Brought back by: ${wordsOf(commit)}` };
   const reasoning = 'The reverted lines are in the project again, through a merge or several commits.';
   return isShipped ? { commit: story.closest?.commit ?? story.revert.commit, reasoning } : undefined;
 }

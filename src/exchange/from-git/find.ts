@@ -49,7 +49,7 @@ export async function findStories(store: Store, git: Git, ancestry: Ancestry): P
   const start = ancestry.commits.findIndex((commit) => named.has(commit));
   const later = start < 0 ? [] : ancestry.commits.slice(start).filter(({ parents }) => parents.length === 1);
   let done = 0;
-  for await (const [id, files] of commitPatches(store, ids(later), 0)) {
+  for await (const [id, files] of commitPatches(store, ids(later), 0, (file) => finder.watches(file))) {
     const commit = ancestry.commits[ancestry.positionOf(id)] as Commit;
     finder.visit(commit, files, reverts.get(commit));
     if (++done % 100 === 0) store.onProgress('Reading history', done, later.length);

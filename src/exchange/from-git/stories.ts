@@ -66,6 +66,11 @@ export class StoryFinder {
     this.patchOf = patchOf;
   }
 
+  /** Whether `visit` would read this file's hunks. */
+  watches({ path, movedFrom }: FilePatch): boolean {
+    return this.parts.get(movedFrom ?? path)?.some((part) => !part.reopenedBy) ?? false;
+  }
+
   /** Call this for each commit in turn, oldest first. */
   visit(commit: Commit, files: readonly FilePatch[], revert: Revert | undefined): void {
     const renames = files.flatMap(({ movedFrom, path }) => (movedFrom ? { commit, from: movedFrom, to: path } : []));

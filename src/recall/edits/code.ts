@@ -1,19 +1,22 @@
 // Telling code from what only talks about it: comments, documents and sentences in strings. No file is parsed.
 import { type Edit, linesOf, surplus } from './edit.ts';
 
-const DOCUMENTS = 'md mdx markdown rst txt adoc changelog changes news history readme authors license';
-const HASH_COMMENTS = `py pyi rb rake gemspec sh bash zsh ps1 yml yaml toml env cfg ini conf properties pl pm r ex exs tf
-nix cmake mk am ac in gyp graphql txt dockerfile makefile gemfile rakefile pipfile procfile gitignore`;
+const kinds = (names: string): Set<string> => new Set(names.split(/\s/));
 
-// In each, the first group is a string, which is kept. Every branch either matches or fails within its line.
+const DOCUMENTS = kinds('md mdx markdown rst txt adoc changelog changes news history readme authors license');
+const HASH_COMMENTS =
+  kinds(`py pyi rb rake gemspec sh bash zsh ps1 yml yaml toml env cfg ini conf properties pl pm r ex exs tf
+nix cmake mk am ac in gyp graphql txt dockerfile makefile gemfile rakefile pipfile procfile gitignore`);
+const DASH_COMMENTS = kinds('sql lua hs');
+const MARKUP_COMMENTS = kinds('xml html csproj props');
+
+// In each, the first group is a string, which is kept.
 const SLASHES =
   /("(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){0,200}')|(?<![:\\])\/\/.*|(?<![\w.*\\/])\/\*[\s\S]*?(?:\*\/|$)/g;
 const HASHES = /("(?:[^"\\\n]|\\.)*"?|'[^'\n]{0,200}')|(?<!\S)#.*/g;
 const DASHES = /('[^'\n]*'?)|--.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const MARKUP = /<!--()[\s\S]*?(?:-->|$)/g;
 const DOCSTRING = /(^|^[^\n]*:\n|\n *(?:def|class|async|\)) [^\n]*:\n)\s{0,200}r?("""|''')[\s\S]*?(?:\2|$)/g;
-
-const isIn = (kinds: string, kind: string): boolean => kinds.split(/\s/).includes(kind);
 
 export const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
@@ -25,16 +28,16 @@ export function kindOf(path: string): string {
 }
 
 export const isDocument = (path: string): boolean =>
-  isIn(DOCUMENTS, kindOf(path)) && !path.includes('requirements') && !path.endsWith('CMakeLists.txt');
+  DOCUMENTS.has(kindOf(path)) && !path.includes('requirements') && !path.endsWith('CMakeLists.txt');
 
 /** The text without its comments. A document is left whole. */
 export function codeOf(path: string, text: string): string {
   const kind = kindOf(path);
   if (isDocument(path)) return text;
   if (kind === 'py') return text.replace(DOCSTRING, '$1').replace(HASHES, '$1');
-  if (isIn(HASH_COMMENTS, kind)) return text.replace(HASHES, '$1');
-  if (isIn('sql lua hs', kind)) return text.replace(DASHES, '$1');
-  return text.replace(isIn('xml html csproj props', kind) ? MARKUP : SLASHES, '$1');
+  if (HASH_COMMENTS.has(kind)) return text.replace(HASHES, '$1');
+  if (DASH_COMMENTS.has(kind)) return text.replace(DASHES, '$1');
+  return text.replace(MARKUP_COMMENTS.has(kind) ? MARKUP : SLASHES, '$1');
 }
 
 /** The lines of code that an edit adds. Indenting a line adds nothing; taking it out of a comment does. */
