@@ -11,6 +11,8 @@ export const COMMON_OPTIONS = {
   '--dir <path>': 'The store to use (default: SELVEDGE_DIR, else the nearest .selvedge)',
 };
 
+const DASH_HINT = ' Put -- before an argument that starts with a dash.';
+
 type OptionSpecs = Record<string, { type: 'string' | 'boolean'; short?: string }>;
 
 /** Returns undefined when help was asked for. */
@@ -25,7 +27,7 @@ export function parseCall(name: string, command: Command, argv: string[]): Call 
   const flags = Object.keys(specs).map((known) => `--${known}`);
   for (const { name: option, rawName, value, inlineValue } of given) {
     const type = Object.hasOwn(specs, option) ? specs[option]?.type : undefined;
-    if (!type) refuse(`Unknown option ${rawName}.${didYouMean(rawName, flags)}`);
+    if (!type) refuse(`Unknown option ${rawName}.${didYouMean(rawName, flags) || (command.args ? DASH_HINT : '')}`);
     if (type === 'boolean' && value !== undefined) refuse(`${rawName} takes no value.`);
     if (type === 'string' && (value === undefined || (!inlineValue && flags.includes(value))))
       refuse(`${rawName} needs a value.`);
@@ -72,7 +74,7 @@ export function parseCall(name: string, command: Command, argv: string[]): Call 
 export function nameFirst(argv: string[]): string[] {
   let at = 0;
   while (/^--(json$|dir(=|$))/.test(argv[at] ?? '')) at += argv[at] === '--dir' ? 2 : 1;
-  return at < argv.length ? [argv[at] as string, ...argv.toSpliced(at, 1)] : [];
+  return at < argv.length ? [argv[at] as string, ...argv.toSpliced(at, 1)] : argv;
 }
 
 function toSpecs(declarations: string[]): OptionSpecs {

@@ -39,7 +39,10 @@ export async function serve(options: StoreOptions = {}): Promise<void> {
   server.oninitialized = () => setTimeout(registerMergeDriver, REGISTER_DELAY_MS, where);
   server.onerror = (error) => console.error(`selvedge: ${error.message}`);
   // The transport closes only on a message past its limit. Ending lets the client start a new server.
-  server.onclose = () => process.stdin.destroy();
+  server.onclose = () => {
+    process.exitCode = 1;
+    process.stdin.destroy();
+  };
   process.stdout.on('error', () => process.stdin.destroy());
   await server.connect(new StdioServerTransport());
 }

@@ -28,6 +28,8 @@ test('a slip exits 2 and says what to type', () => {
     [['histroy'], /Did you mean history\?/],
     [['prior_attempts'], /Did you mean prior-attempts\?/],
     [['history', '--sinse', '1d'], /Did you mean --since\?/],
+    [['search', '--force'], /Put -- before/],
+    [['--dir', 'history'], /Give a command/],
     [['log', 'a.ts', 'rejcet'], /Did you mean reject\?/],
     [['supersede', 'a.ts'], /needs reasoning/],
     [['prior-attempts'], /Give a path, or words with -d/],

@@ -57,6 +57,13 @@ test('a client that tries server/discover first can go on to initialize', () => 
   assert.ok(replies[3].result.tools.length > 0);
 });
 
+test('a message past the limit ends the server, with the reason', () => {
+  const input = `${request(1, 'tools/call', { name: 'search', arguments: { query: 'x'.repeat(11 << 20) } })}\n`;
+  const { status, stdout, stderr } = gitRepo().run(process.execPath, [SERVER], { input });
+  assert.deepEqual([status, stdout], [1, '']);
+  assert.match(stderr, /maximum size/);
+});
+
 test('on a damaged log and with bad requests, standard output carries only the protocol', () => {
   const repo = gitRepo().writeLog(['<<<<<<< HEAD', '{"torn":']);
   const call = (id, name, input) => request(id, 'tools/call', { name, arguments: input });
