@@ -1,7 +1,7 @@
 // Recorded text as an agent gets it: quoted, each record on one line, inside a frame that the text cannot close.
 import { escapeCodeUnit } from '../record/line.ts';
 import type { EventEntry } from '../record/lookup.ts';
-import { shortId } from '../record/record.ts';
+import { type Event, shortId } from '../record/record.ts';
 import type { Condition } from './conditions.ts';
 import { labelsOf } from './rows.ts';
 
@@ -67,13 +67,18 @@ export function* grouped<T extends Briefed>(items: Iterable<T>): Generator<[T, .
   if (group) yield group;
 }
 
-const saysTheSame = (a: Briefed, b: Briefed): boolean =>
-  a.entry.record.changeset_id !== undefined &&
-  (['changeset_id', 'change_type', 'reasoning', 'constraint'] as const).every(
-    (field) => a.entry.record[field] === b.entry.record[field],
-  ) &&
-  a.explanation === b.explanation &&
-  notesOn(a.entry).join() === notesOn(b.entry).join();
+function saysTheSame(a: Briefed, b: Briefed): boolean {
+  const shares = (field: keyof Event): boolean => a.entry.record[field] === b.entry.record[field];
+  const isOneOccasion = shares('timestamp') || (shares('changeset_id') && a.entry.record.changeset_id !== undefined);
+  return (
+    isOneOccasion &&
+    shares('change_type') &&
+    shares('reasoning') &&
+    shares('constraint') &&
+    a.explanation === b.explanation &&
+    notesOn(a.entry).join() === notesOn(b.entry).join()
+  );
+}
 
 const PAST_TENSE: Record<string, string> = { reject: 'rejected', revert: 'reverted' };
 

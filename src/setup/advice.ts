@@ -1,6 +1,7 @@
 // What setup cannot do for the user.
 import { relative } from 'node:path';
 import { openGit } from '../git/git.ts';
+import { isPlainWord } from '../recall/briefing.ts';
 import type { Store } from '../store/locate.ts';
 import type { Client } from './clients.ts';
 import { installOf, isOnPath } from './launch.ts';
@@ -18,8 +19,15 @@ export async function hostedAdvice(store: Store): Promise<string | undefined> {
   );
 }
 
-export function stepsLeft(store: Store, clients: readonly Client[], files: readonly FileChange[]): string[] {
-  const paths = files.filter((file) => isPending(file) && !/^\.(\.|git)\//.test(file.path)).map(({ path }) => path);
+/** `files` is undefined when nothing changed. */
+export function stepsLeft(
+  store: Store,
+  clients: readonly Client[],
+  files: readonly FileChange[] | undefined,
+): string[] {
+  const paths = (files ?? [])
+    .filter((file) => isPending(file) && isPlainWord(file.path) && !/^\.(\.|git)\//.test(file.path))
+    .map(({ path }) => path);
   const isGlobal = installOf(store) === 'global';
   const here = store.cwd === store.root ? '' : ` (in ${relative(store.cwd, store.root)})`;
   return [
@@ -27,7 +35,7 @@ export function stepsLeft(store: Store, clients: readonly Client[], files: reado
     isGlobal &&
       !isOnPath('selvedge-hook', store.env) &&
       'selvedge-hook is not on PATH, so no hook will run. Install Selvedge globally, or add it to devDependencies and run setup again.',
-    `Commit${here}: git add ${['.selvedge', ...paths].join(' ')}`,
+    files && `Commit${here}: git add ${['.selvedge', ...paths].join(' ')}`,
     `Teammates ${isGlobal ? 'install Selvedge globally' : 'get Selvedge with npm install'}. Until they do, the hooks do nothing and git still merges the log.`,
     ...clients.map(({ lastStep }) => lastStep),
     clients[0] && `Check it: selvedge doctor --agent ${clients[0].name}`,

@@ -1,24 +1,16 @@
-import { init } from '../../operations/init.ts';
-import { SelvedgeError } from '../../record/error.ts';
-import { hostedAdvice, stepsLeft } from '../../setup/advice.ts';
 import { CLIENTS, type Client, clientNamed, detectClients } from '../../setup/clients.ts';
-import { type ImportOffer, importOffers } from '../../setup/imports.ts';
-import { applyFiles, type FileChange, isPending, planFiles } from '../../setup/plan.ts';
-import { hasLog, isHome, openStore, type Store } from '../../store/locate.ts';
-import { readSettings } from '../../store/settings.ts';
+import {
+  applySetup,
+  type Choices,
+  changesAnything,
+  planSetup,
+  type SetupDone,
+  type SetupPlan,
+} from '../../setup/setup.ts';
+import { openStore, type Store } from '../../store/locate.ts';
 import type { Call, Command } from '../command.ts';
 import { isTerminal, plain, print } from '../output.ts';
-import { color, counted, table } from '../style.ts';
-
-/** What `--json` prints. */
-interface Report {
-  applied: boolean;
-  agents: string[];
-  store: { dir: string; action: 'create' | 'turn hosted' | 'unchanged' };
-  files: Pick<FileChange, 'path' | 'action' | 'details'>[];
-  imports: string[];
-  next: string[];
-}
+import { color, table } from '../style.ts';
 
 export const command: Command = {
   options: {
@@ -37,87 +29,37 @@ export const command: Command = {
   },
   examples: ['selvedge setup', 'selvedge setup --agent claude-code --agent codex --yes', 'selvedge setup --remove'],
   async run(call) {
-    const store = projectStore(call);
-    const remove = call.flag('remove');
-    const clients = clientsFor(call, store);
-    const files = await planFiles(store, {
-      clients,
-      remove,
+    const path = call.text('path');
+    const store = path ? openStore({ ...call.store, dir: path }) : call.store;
+    const plan = await planSetup(store, {
+      clients: clientsFor(call, store),
+      remove: call.flag('remove'),
+      hosted: call.flag('hosted'),
       force: call.flag('force'),
+      skipInit: call.flag('skip-init'),
+      skipImport: call.flag('skip-import'),
       skipAgentHooks: call.flag('skip-enforcement-hook'),
       skipGitHook: call.flag('skip-hook'),
     });
-    const makesStore = !remove && !call.flag('skip-init');
-    const wasHosted = (await readSettings(store)).hosted;
-    const storeAction = !hasLog(store.dir) ? 'create' : call.flag('hosted') && !wasHosted ? 'turn hosted' : 'unchanged';
-    const offers = makesStore && !call.flag('skip-import') ? await importOffers(store) : [];
-    const advice = makesStore && !wasHosted && !call.flag('hosted') ? await hostedAdvice(store) : undefined;
-    const report: Report = {
-      applied: false,
-      agents: clients.map(({ name }) => name),
-      store: { dir: store.dir, action: makesStore ? storeAction : 'unchanged' },
-      files,
-      imports: offers.map(({ what }) => what),
-      next: [],
+    if (!call.json) print(planLines(plan));
+    const choices = await choose(call, plan);
+    const { result: done, warnings } = choices
+      ? await applySetup(store, plan, choices)
+      : { result: { notes: [], next: plan.advice ? [plan.advice] : [] }, warnings: [] };
+    const result = {
+      applied: choices !== undefined,
+      agents: plan.options.clients.map(({ name }) => name),
+      store: { dir: store.dir, action: plan.store },
+      files: plan.files.map(({ path, action, details }) => ({ path, action, details })),
+      imports: plan.imports.map(({ what }) => what),
+      ...done,
     };
-    if (!call.json) print(planLines(report, remove));
-
-    const isIdle = report.store.action === 'unchanged' && !files.some(isPending) && offers.length === 0;
-    const asks = !call.flag('yes') && !call.flag('non-interactive') && !call.json && isTerminal(0);
-    const agrees = async (question: string): Promise<boolean> => (asks ? confirm(question) : call.flag('yes'));
-    const warnings: string[] = [];
-    const done: string[] = [];
-    report.applied = !call.flag('dry-run') && (isIdle || (await agrees('Make these changes?')));
-    if (report.applied) {
-      const hosted = call.flag('hosted') || (asks && !isIdle && !!advice && (await confirm(`${advice}\nTake it?`)));
-      if (makesStore) warnings.push(...(await init(store, { hosted })).warnings);
-      const planned = files.filter(isPending);
-      const backups = applyFiles(store, files);
-      done.push(
-        ...planned
-          .filter((file) => !isPending(file))
-          .map(({ path, details }) => `${path} was left alone. ${details[0]}`),
-      );
-      for (const offer of offers)
-        done.push(
-          (await agrees(`Import ${offer.what}?`))
-            ? await runImport(offer, warnings)
-            : `To import it later: ${offer.command}`,
-        );
-      if (backups) done.push(`The files as they were: ${backups}`);
-      report.next = remove ? [] : [...stepsLeft(store, clients, files), ...(advice && !hosted ? [advice] : [])];
-    } else if (advice) report.next = [advice];
-
-    const ending = report.applied
-      ? isIdle
-        ? 'Nothing to change.'
-        : 'Done.'
-      : 'Nothing was changed. To go ahead, run it with --yes.';
-    const result = { ...report, files: files.map(({ path, action, details }) => ({ path, action, details })) };
-    call.show({ result, warnings }, ({ next }) =>
-      ['', ending, ...done, ...(next.length > 0 ? ['', 'Left to do:', ...next.map((step) => `  - ${step}`)] : [])].map(
-        plain,
-      ),
-    );
-    return files.some(({ action }) => action === 'left alone') ? 1 : 0;
+    call.show({ result, warnings }, () => endingLines(plan, result.applied, done).map(plain));
+    return isComplete(plan) ? 0 : 1;
   },
 };
 
-function projectStore(call: Call): Store {
-  const path = call.text('path');
-  const store = path ? openStore({ ...call.store, dir: path }) : call.store;
-  if (isHome(store.root, store.env))
-    throw new SelvedgeError(
-      'no_store',
-      "This is the home folder, whose settings serve every project. Run setup in a project's folder.",
-    );
-  if (!store.worktree && !hasLog(store.dir) && !call.flag('remove'))
-    throw new SelvedgeError(
-      'no_store',
-      `${store.root} is not in a git repository. Run this in one, or first run: selvedge init`,
-    );
-  return store;
-}
+const isComplete = ({ files }: SetupPlan): boolean => files.every(({ action }) => action !== 'left alone');
 
 function clientsFor(call: Call, store: Store): readonly Client[] {
   const named = call.texts('agent').flatMap((names) => names.split(','));
@@ -125,33 +67,41 @@ function clientsFor(call: Call, store: Store): readonly Client[] {
   return call.flag('remove') ? CLIENTS : detectClients(store);
 }
 
-function planLines({ agents, store, files, imports }: Report, remove: boolean): string[] {
+/** Undefined when the plan is not to be carried out. */
+async function choose(call: Call, plan: SetupPlan): Promise<Choices | undefined> {
+  if (call.flag('dry-run')) return undefined;
+  if (call.flag('yes') || !changesAnything(plan)) return { takesAdvice: false, imports: plan.imports };
+  const canAsk = !call.flag('non-interactive') && !call.json && isTerminal(0);
+  if (!canAsk || !(await confirm('Make these changes?'))) return undefined;
+  const takesAdvice = plan.advice !== undefined && (await confirm(`${plan.advice}\nUse hosted mode?`));
+  const imports = [];
+  for (const offer of plan.imports) if (await confirm(`Import ${offer.what}?`)) imports.push(offer);
+  return { takesAdvice, imports };
+}
+
+function planLines({ options, store, files, imports }: SetupPlan): string[] {
   const rows = [
-    ...(remove ? [] : [[store.action, '.selvedge/', '']]),
+    ...(store === 'skip' ? [] : [[store, '.selvedge/', '']]),
     ...files.map(({ action, path, details }) => [
       action === 'left alone' ? color.red(action) : action,
       plain(path),
       plain(details.join(', ')),
     ]),
-    ...imports.map((what) => ['import', what]),
+    ...imports.map(({ what }) => ['import', what]),
   ];
-  return [
-    ...(remove ? [] : [`Clients: ${agents.join(', ') || 'none found'}`]),
-    ...table(rows).map((row) => `  ${row}`),
-  ];
+  const clients = `Clients: ${options.clients.map(({ name }) => name).join(', ') || 'none found'}`;
+  return [...(options.remove ? [] : [clients]), ...table(rows).map((row) => `  ${row}`)];
 }
 
-/** An import that fails takes nothing away from the rest of the setup. */
-async function runImport({ what, command, run }: ImportOffer, warnings: string[]): Promise<string> {
-  try {
-    const imported = await run();
-    warnings.push(...imported.warnings);
-    return `Imported ${counted(imported.result.added, 'record')} from ${what}.`;
-  } catch (error) {
-    if (!(error instanceof SelvedgeError)) throw error;
-    warnings.push(error.message);
-    return `Could not import ${what}. To try again: ${command}`;
-  }
+function endingLines(plan: SetupPlan, isApplied: boolean, { notes, next }: SetupDone): string[] {
+  const outcome = isApplied ? 'Done.' : 'Nothing was changed. To go ahead, run it with --yes.';
+  const steps = [...(isComplete(plan) ? [] : ['Mend the files that were left alone, and run setup again.']), ...next];
+  return [
+    '',
+    changesAnything(plan) ? outcome : 'Nothing was changed.',
+    ...notes,
+    ...(steps.length > 0 ? ['', 'Left to do:', ...steps.map((step) => `  - ${step}`)] : []),
+  ];
 }
 
 /** Enter means yes, and the end of the input means no. */
