@@ -27,20 +27,20 @@ export interface Described {
 
 const similarityOf = ({ ofQuery, ofHeadline }: Likeness): number => 0.6 * ofQuery + 0.4 * ofHeadline;
 
-// The thresholds below were set on the tuning part of test/bench/description-queries.tsv.
+// The thresholds below were set on the tuning parts of test/bench/description-queries.tsv.
 
 function fitsDescription(likeness: Likeness, query: Phrase): boolean {
-  const { ofQuery, ofHeadline, shared, specific } = likeness;
+  const { ofQuery, isNamed, shared, specific } = likeness;
   if (query.terms.length === 1) return ofQuery >= 0.4;
   if (ofQuery >= 0.95 || (ofQuery >= 0.75 && specific > 0 && query.total >= 0.95)) return true;
   if (specific === 0 || ofQuery < 0.3) return false;
-  return shared === 1 ? ofHeadline > 0.8 : similarityOf(likeness) >= (shared === 2 ? 0.52 : 0.5);
+  return shared === 1 ? isNamed : similarityOf(likeness) >= (shared === 2 ? 0.52 : 0.5);
 }
 
 function fitsRequest(likeness: Likeness): boolean {
-  const { ofQuery, ofHeadline, shared, specific } = likeness;
+  const { ofQuery, ofHeadline, isNamed, shared, specific } = likeness;
   if (specific === 0) return false;
-  if (shared === 1) return ofHeadline > 0.8 && ofQuery >= 0.3;
+  if (shared === 1) return isNamed && ofQuery >= 0.3;
   return (ofHeadline >= 0.8 && ofQuery >= LEAST_SHARE) || (ofHeadline >= 0.4 && similarityOf(likeness) >= 0.58);
 }
 

@@ -17,6 +17,7 @@ const MIN_ABBREVIATION_LENGTH = 4;
 const MAX_LETTERS_CUT = 3;
 /** Two texts seldom have a whole identifier in common by chance. */
 const IDENTIFIER_BOOST = 1.5;
+const NAMED_SHARE = 0.8;
 
 /** A story that has less of a description than this is not compared further. */
 export const LEAST_SHARE = 0.2;
@@ -29,6 +30,8 @@ export interface Likeness {
   ofQuery: number;
   /** The share of the story's headline that the description has. */
   ofHeadline: number;
+  /** The description has all of the entity's name, or of what a verdict that is no commit message names. */
+  isNamed: boolean;
   /** How many of the description's words the story's prose and path have, fillers aside. */
   shared: number;
   /** How many of those are not common words. */
@@ -103,13 +106,17 @@ const abbreviates = (short: string, long: string): boolean =>
 /** What a story says. */
 export class Account {
   private readonly headlines: string[];
+  private readonly names: string[];
   private readonly fields: { words: ReadonlySet<string>; credit: number }[];
   private readonly texts: Texts;
 
   constructor({ subject, closer }: Story, texts: Texts) {
     const events = closer && closer !== subject ? [subject.record, closer.record] : [subject.record];
     const field = (text: string, credit: number) => ({ words: texts.words(text), credit });
-    this.headlines = [...events.map(headlineOf), nameOf(subject.record)].filter(Boolean);
+    // A commit's subject is often terse without being a name: "revert workspace change".
+    const isCommit = (event: Event): boolean => Boolean(event.git_commit) && event.change_type !== 'reject';
+    this.names = [nameOf(subject.record), ...events.filter((event) => !isCommit(event)).map(headlineOf)];
+    this.headlines = [...this.names, ...events.filter(isCommit).map(headlineOf)];
     this.fields = [
       ...events.map((event) => field(proseOf(event), CREDITS.prose)),
       field(subject.record.entity_path, CREDITS.path),
@@ -128,10 +135,12 @@ export class Account {
       .filter((word) => credit(word) > CREDITS.code)
       .map(commonnessOf);
     const ofQuery = query.shareIn(credit);
+    const bestShare = (headlines: string[]): number =>
+      ofQuery >= LEAST_SHARE ? Math.max(...headlines.map((headline) => this.shareOf(headline, query))) : 0;
     return {
       ofQuery,
-      ofHeadline:
-        ofQuery >= LEAST_SHARE ? Math.max(0, ...this.headlines.map((headline) => this.shareOf(headline, query))) : 0,
+      ofHeadline: bestShare(this.headlines),
+      isNamed: bestShare(this.names) > NAMED_SHARE,
       shared: shared.filter((commonness) => commonness !== 'filler').length,
       specific: shared.filter((commonness) => commonness === 'specific').length,
     };

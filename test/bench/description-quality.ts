@@ -4,7 +4,6 @@
 //   libuv     libuv/libuv 6179e7af8741        requests  psf/requests 1f6589ec3a1e
 //   vite      vitejs/vite a98c8d95d552        express   expressjs/express a3714473feb3
 //   pytest    pytest-dev/pytest df87db7b0462  poetry    python-poetry/poetry f46702336862
-//   redux     reduxjs/redux 3084fc33bb23
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { parse } from 'csv-parse/sync';

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { logChange, openStore } from '../../src/index.ts';
 import { ENV } from '../helpers/sandbox.ts';
+import { HOOK } from '../hooks/payloads.ts';
 
 export async function bench(context) {
   const { repo, sample } = context;
@@ -33,15 +34,16 @@ export async function bench(context) {
     'The payment worker is slow since the migration, and users see a timeout. '.repeat(3) + reject.reasoning;
   await context.time('prompt hook, a request that matches', {
     repo,
-    cli: ['hook', 'userprompt', '--agent', 'claude-code', '--dry-run'],
-    input: JSON.stringify({
-      hook_event_name: 'UserPromptSubmit',
-      session_id: 'bench',
-      cwd: repo.path,
-      prompt: request,
-    }),
+    bin: HOOK,
+    cli: ['userprompt', '--agent', 'claude-code'],
+    input: (round) =>
+      JSON.stringify({
+        hook_event_name: 'UserPromptSubmit',
+        session_id: `prompt ${round} ${Math.random()}`,
+        cwd: repo.path,
+        prompt: request,
+      }),
     check: ({ stdout }) => assert.ok(stdout.includes(reject.id.slice(0, 8))),
-    goal: { N: 4 },
   });
 
   const stale = {
