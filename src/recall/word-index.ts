@@ -31,14 +31,14 @@ export function codeOf({ diff = '' }: Event): string {
   return (/^@@ /m.test(start) ? start.replace(/^(?![+-]).*\n?/gm, '') : start).slice(0, MAX_DIFF_LENGTH);
 }
 
+export const searchedText = (event: Event): string => `${event.entity_path} ${proseOf(event)} ${codeOf(event)}`;
+
 const WORDS: KeyFamily = {
   name: 'words-1',
   keysOf(record) {
     if (!isEvent(record)) return [];
     const shelf = isRemoval(record) ? 'endings' : 'attempts';
-    return [...wordsOf(`${record.entity_path} ${proseOf(record)} ${codeOf(record)}`)].map((word) =>
-      wordKey(shelf, word),
-    );
+    return [...wordsOf(searchedText(record))].map((word) => wordKey(shelf, word));
   },
 };
 

@@ -68,6 +68,13 @@ test('the words may be spread over the attempt, its diff and its revert', async 
   assert.deepEqual(await paths('setsid_flag'), ['src/spawn.c']);
 });
 
+test('an attempt that was soon removed is found by its own words, or by those of the removal', async () => {
+  const { log, paths } = asking();
+  await log('a', 'add', { reasoning: 'Shard the ledger' });
+  await log('a', 'remove', { reasoning: 'Rebalancing stalled payouts' });
+  for (const query of ['ledger sharding', 'stalled payouts']) assert.deepEqual(await paths(query), ['a']);
+});
+
 test('live changes are found only at the lowest floor', async () => {
   const { log, paths } = asking();
   await log('a', 'add', { reasoning: 'Shard the ledger' });
