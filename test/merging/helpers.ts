@@ -6,8 +6,9 @@ import { project } from '../helpers/store.ts';
 export const LOG = '.selvedge/log.jsonl';
 
 /** A project with one record, `first`, committed. */
-export async function started(repo = gitRepo(), { hosted, env } = {}) {
+export async function started(repo = gitRepo(), { hosted, env, now } = {}) {
   const at = project(repo, env);
+  at.clock.now = now ?? at.clock.now;
   await init(at.store, { hosted });
   await at.log('first', 'add');
   repo.commit('Start');

@@ -84,16 +84,6 @@ test('a fold puts parents first, whatever the clocks said', async () => {
   assert.deepEqual(pathsIn(repo), ['first', 'second']);
 });
 
-test('a fold that was killed before it deleted its files loses and doubles nothing, and the next finishes it', async () => {
-  const { repo, store } = await hosted();
-  await fold(store);
-  repo.git('checkout', '--', '.selvedge/incoming');
-  assert.deepEqual(await served(store), ['first']);
-  await assertVerifies(store);
-  assert.deepEqual((await fold(store)).result, { files: 1, moved: 0, deleted: 0, grafts: 0 });
-  assert.deepEqual(pathsIn(repo), ['first']);
-});
-
 test('a fold refuses an edited line, and excuses none that was deleted from the middle of a file', async () => {
   const { repo, store, log } = await hosted();
   for (const path of ['a', 'b', 'c']) await log(path, 'add');

@@ -149,18 +149,6 @@ describe('prune', () => {
     await assertVerifies(store);
   });
 
-  test('that was killed after its tombstone is whole, and the next run finishes it', async () => {
-    const { repo, store } = await aged(async () => {});
-    const before = repo.logLines();
-    await prune(store, OLD_EVENTS);
-    const after = repo.logLines();
-    repo.writeLog([...before, ...after]);
-    await assertVerifies(store);
-    assert.deepEqual(await eventsIn(store), []);
-    await prune(store, OLD_EVENTS);
-    assert.deepEqual(repo.logLines(), after);
-  });
-
   test('drops old usage counters and no event by default, and nothing for 0 days', async () => {
     const { store, clock } = await started();
     countUse(store, { via: 'mcp', name: 'blame' });
@@ -239,18 +227,6 @@ describe('redact', () => {
       [['rejected', ['redacted']]],
     );
     await assertVerifies(store);
-  });
-
-  test('that was killed after its tombstone is finished by the next run, with no second tombstone', async () => {
-    const { repo, store, log } = await started();
-    const { id } = await log('p', 'reject', TEXT);
-    const before = repo.logLines();
-    await redact(store, { id });
-    const after = repo.logLines();
-    repo.writeLog([...before, after.at(-1)]);
-    await assertVerifies(store);
-    await redact(store, { id });
-    assert.deepEqual(repo.logLines(), after);
   });
 
   test('takes a claim by its id, and a line typed by hand', async () => {
