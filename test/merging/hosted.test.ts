@@ -84,6 +84,15 @@ test('a fold puts parents first, whatever the clocks said', async () => {
   assert.deepEqual(pathsIn(repo), ['first', 'second']);
 });
 
+test('a fold keeps a valid line whose hash an edited line of the log claims', async () => {
+  const { repo, store } = await hosted();
+  const valid = repo.read(incoming(repo)[0]);
+  const edited = valid.replace('add of', 'forged');
+  repo.write({ [LOG]: edited });
+  await fold(store);
+  assert.equal(repo.read(LOG), edited + valid);
+});
+
 test('a fold refuses an edited line, and excuses none that was deleted from the middle of a file', async () => {
   const { repo, store, log } = await hosted();
   for (const path of ['a', 'b', 'c']) await log(path, 'add');

@@ -51,8 +51,8 @@ export async function fold(store: Store): Promise<Answer<Folded>> {
 function foldLines(files: FileLines, edges: Edge[]): Omit<Folded, 'files'> & { lines: LazyLine[] } {
   const own = files.get(LOG_NAME) ?? [];
   const incoming = [...files].flatMap(([name, lines]) => (name === LOG_NAME ? [] : lines));
-  const held = new Set(own.map(({ claim }) => claim));
-  const arriving = incoming.filter(({ claim }) => !held.has(claim) && held.add(claim));
+  const held = new Map(own.map((line) => [line.claim, line]));
+  const arriving = incoming.filter((line) => !held.get(line.claim)?.isSameAs(line) && held.set(line.claim, line));
   const all = own.concat(arriving);
   const tombstoned = new Set(hashesTombstonedBy(all));
   const isKept = ({ claim }: LazyLine): boolean => !tombstoned.has(claim);
@@ -73,9 +73,8 @@ function edgesToGraft(store: Store, log: LogFiles): Edge[] {
   const fault = findings.find(needsRepair);
   if (fault)
     throw new SelvedgeError('bad_input', `${describeFinding(fault)}. Nothing was folded. Run: selvedge repair`);
-  return [
-    ...new Map(findings.flatMap(({ edge }) => (edge ? [[edgeName(edge.child, edge.parent), edge]] : []))).values(),
-  ];
+  const edges = findings.flatMap(({ edge }) => edge ?? []);
+  return [...new Map(edges.map((edge) => [edgeName(edge.child, edge.parent), edge])).values()];
 }
 
 function deleteFiles({ dir }: LogFiles, files: LogFile[]): void {
