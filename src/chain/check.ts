@@ -83,7 +83,7 @@ export function checkChain(
   for (const source of lines) {
     const form = plainEventForm(source.text);
     const record = form ? parseLineQuickly(source.text) : parseLine(source.text);
-    if (typeof record === 'string') findings.push({ code: record, file: source.file, line: source.line });
+    if (typeof record === 'string') findings.push(damageFinding(record, source));
     else checkRecord(record, source, form);
     above = { record, file: source.file };
   }
@@ -159,6 +159,13 @@ function skipsALine(above: LogRecord | Damage, record: ChainedRecord): boolean {
 
 function findingFor(code: FindingCode, record: LogRecord, { file, line }: SourceLine): Finding {
   return { code, file, line, ...namesOf(record) };
+}
+
+/** A damaged line often still shows which record it was. */
+function damageFinding(code: Damage, { file, line, text }: SourceLine): Finding {
+  const shown = (name: string, value: string) => new RegExp(`"${name}": ?${value}`).exec(text)?.[1];
+  const [id, entity] = ['id', 'entity_path'].map((name) => shown(name, '"([^"]{1,200})"'));
+  return { code, file, line, seq: Number(shown('seq', '(\\d{1,15})')) || undefined, id, entity };
 }
 
 /** What people know a record by. */

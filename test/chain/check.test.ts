@@ -126,6 +126,12 @@ test('later formats and unknown kinds are verified, and lines typed by hand are 
   ]);
 });
 
+test('a damaged line is named by what can still be read of it', () => {
+  const [record] = events(1);
+  const [{ code, seq, id, entity }] = check([JSON.stringify(record).slice(0, -20)]);
+  assert.deepEqual([code, seq, id, entity], ['not_json', 1, record.id, record.entity_path]);
+});
+
 test('a repeated key is damage even though the hash matches', () => {
   const line = JSON.stringify(events(1)[0]);
   assert.deepEqual(codes([line.replace('{', '{"change_type":"reject",')]), ['ambiguous 1']);

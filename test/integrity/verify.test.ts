@@ -174,6 +174,16 @@ test('a partial clone fetches nothing, and says what it could not check until th
   await assertOutcome(clone, [1, 'FAIL lost 1']);
 });
 
+test('a loss is found behind thousands of commits that leave the log alone', async () => {
+  const repo = plainRepo();
+  attempt(repo, 'a');
+  cutLastLine(repo).commit('Tidy');
+  const commit = 'commit refs/heads/main\ncommitter Test <test@example.com> 2000000000 +0000\ndata 0\n';
+  repo.run('git', ['fast-import'], { input: `${commit}from refs/heads/main^0\n${commit.repeat(2100)}` });
+  assert.equal(repo.git('rev-list', '--count', 'HEAD'), '2104');
+  await assertOutcome(repo, [1, 'FAIL lost 1']);
+});
+
 test('a store in a subfolder of a linked worktree has its history', async () => {
   const repo = gitRepo();
   const sub = new Folder(join(repo.path, 'packages/a [b]')).writeLog([]);

@@ -1,8 +1,9 @@
 // The commits made since the store began, with what each did to it. Each commit is scanned once, and cached.
 import { Cache } from '../../store/index/cache.ts';
 import { hasLog, type Store } from '../../store/locate.ts';
-import type { Git } from '../git.ts';
+import type { Commit, Git } from '../git.ts';
 import { historyKey } from '../head.ts';
+import { gitPath } from '../store-at.ts';
 import { ancestry } from './ancestry.ts';
 import { findReverts, type Revert } from './reverts.ts';
 import { type EditedCommit, isReadable, withEdits } from './steps.ts';
@@ -27,6 +28,8 @@ interface Scanned {
 
 const CACHE_NAME = 'history-1';
 const KEPT_TIPS = 16;
+/** A store that was gone for this many commits is not looked for behind them. */
+const BATCH_COMMITS = 1000;
 
 /** The past of a commit, itself included. `retry` looks again for the blobs that a partial clone lacked last time. */
 export async function readPast(store: Store, git: Git, tip: string, { retry = false } = {}): Promise<Past> {
@@ -40,7 +43,7 @@ export async function readPast(store: Store, git: Git, tip: string, { retry = fa
 
   const unseen = (await git.graph({ from: [tip], not: scanned.tips })).filter(({ id }) => !known.has(id));
   const fresh: PastCommit[] = [];
-  for (const commit of await withEdits(store, git, unseen.reverse())) {
+  for (const commit of (await backToTheStart(store, git, unseen)).reverse()) {
     if (commit.edits.flat().length === 0 && !commit.parents.some((id) => known.has(id))) continue;
     known.set(commit.id, commit);
     fresh.push(commit);
@@ -51,4 +54,30 @@ export async function readPast(store: Store, git: Git, tip: string, { retry = fa
   const tips = [tip, ...scanned.tips.filter((id) => !parents.has(id))].slice(0, KEPT_TIPS);
   if (hasLog(store.dir)) cache.writeJson(CACHE_NAME, { key, tips, commits: [...ancestry(known, tips).values()] });
   return ancestry(known, [tip]);
+}
+
+/** The edits of commits, newest first, until the store has not yet begun: most of a long history is older than it. */
+async function backToTheStart(
+  store: Store,
+  git: Git,
+  commits: Pick<Commit, 'id' | 'parents'>[],
+): Promise<EditedCommit[]> {
+  const batches: EditedCommit[][] = [];
+  const frontier = new Set<string>();
+  const anyHasStore = async (): Promise<boolean> => {
+    for (const id of frontier) if ((await git.listFolder(id, gitPath(store, store.dir))).length > 0) return true;
+    return false;
+  };
+  for (let done = 0; done < commits.length; done += BATCH_COMMITS) {
+    const isQuiet = batches.at(-1)?.every(({ edits }) => edits.flat().length === 0);
+    if (isQuiet && !(await anyHasStore())) break;
+    store.onProgress('Reading history', done, commits.length);
+    const batch = await withEdits(store, git, commits.slice(done, done + BATCH_COMMITS));
+    for (const { id, parents } of batch) {
+      frontier.delete(id);
+      for (const parent of parents) frontier.add(parent);
+    }
+    batches.push(batch);
+  }
+  return batches.flat();
 }

@@ -1,6 +1,7 @@
 // Anchors: a state of the log, kept where whoever can rewrite the log cannot.
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { type Anchor, anchorOf, checkAnchor, graphOf } from '../../chain/anchor.ts';
 import { validate } from '../../generated/anchor.check.js';
 import { openGit, requireGit } from '../../git/git.ts';
@@ -87,7 +88,7 @@ function readAnchorFile(file: string): Anchor | undefined {
   if (!stats?.isFile() || stats.size > MAX_ANCHOR_BYTES) return undefined;
   const bytes = readFileSync(file);
   // `selvedge anchor > FILE` in Windows PowerShell writes UTF-16.
-  return parseAnchor(bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8'));
+  return parseAnchor(new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8').decode(bytes));
 }
 
 function parseAnchor(text: string): Anchor | undefined {

@@ -38,7 +38,7 @@ export interface Check {
 
 const MAX_FINDINGS = 100;
 const REPAIR = 'Run: selvedge repair';
-const RESTORED_BY_WRITING = 'Nothing: the next write restores it.';
+const RESTORED_BY_WRITING = 'No action is needed: the next write restores it.';
 
 export function toCheck(id: string, tier: Check['tier'], problems: Problem[], passed: string): Check {
   const findings = ['FAIL', 'WARN'].flatMap((level) => problems.filter(({ status }) => status === level));
@@ -96,9 +96,19 @@ export function chainIntact(evidence: Evidence): Check {
         : toProblem(finding, 'FAIL', REPAIR, remark);
     }
     if (parent && evidence.elsewhere.has(parent))
-      return toProblem(finding, 'WARN', 'Nothing: the next write grafts it.', '; it stayed on another branch');
+      return toProblem(
+        finding,
+        'WARN',
+        'No action is needed: the next write grafts it.',
+        '; it stayed on another branch',
+      );
     if (parent && finding.outside && finding.file !== 'log.jsonl')
-      return toProblem(finding, 'WARN', 'Nothing: selvedge fold grafts it.', '; its file may have been cherry-picked');
+      return toProblem(
+        finding,
+        'WARN',
+        'No action is needed: selvedge fold grafts it.',
+        '; its file may have been cherry-picked',
+      );
     const remark = parent && finding.seq && finding.seq > 1 ? ` (seq ${finding.seq - 1} or earlier)` : '';
     return toProblem(finding, 'FAIL', REPAIR, remark);
   };
