@@ -61,7 +61,9 @@ test('what undoes a migration is left out, and a rename can be followed', async 
   repo.write({
     'db/1/up.sql': 'ALTER TABLE t ADD a int',
     'db/1/down.sql': 'ALTER TABLE t DROP a',
-    'db/2.SQL': asWindowsSavesIt('-- +goose Up\nALTER TABLE T RENAME A TO B;\n-- +goose Down\nDROP TABLE t;'),
+    'db/2_count_down.SQL': asWindowsSavesIt(
+      '-- +goose Up\nALTER TABLE T RENAME A TO B;\n-- +goose Down\nDROP TABLE t;',
+    ),
     'db/3.sql': Buffer.from([0xc3, 0x28]),
   });
   const { skipped, warnings } = await importing('db');

@@ -90,7 +90,7 @@ function outline(markdown: string): Section[] {
   let fence: string | undefined;
   for (const line of body.replace(/<!--.*?(-->|$)/gs, '').split('\n')) {
     const current = sections.at(-1) as Section;
-    const mark = /^\s*(`{3,}|~{3,})[^`]*$/.exec(line)?.[1];
+    const mark = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
     if (fence || mark) {
       fence = !fence ? mark : mark?.startsWith(fence) ? undefined : fence;
       continue;

@@ -10,12 +10,16 @@ import { fieldsFor, oldestFirst, RowReader } from './rows.ts';
 const DELIMITERS = [',', ';', '\t', '|'];
 /** A title or a note may stand above the header. */
 const HEADER_WITHIN_LINES = 20;
+const MAX_COLUMNS = 256;
 
 export function readCsv(source: string, name: string): Source {
   const text = withNewlines(source);
   if (text.trim() === '') return { items: [] };
   const { delimiter, above, offset } = findHeader(text, name);
   const [header = [], ...rows] = parseRows(text.slice(offset), delimiter, name, above);
+  if (header.length > MAX_COLUMNS) {
+    throw new SelvedgeError('too_large', `${name} has over ${MAX_COLUMNS} columns. Delete those that hold no history.`);
+  }
   const names = header.map((cell, at) =>
     cell.trim() && header.indexOf(cell) === at ? cell.trim() : `column_${at + 1}`,
   );
@@ -48,7 +52,7 @@ function findHeader(text: string, name: string): { delimiter: string; above: num
   let offset = 0;
   for (const [above, line] of text.split('\n', HEADER_WITHIN_LINES).entries()) {
     const delimiter = DELIMITERS.find((candidate) => {
-      const fields = fieldsFor(line.split(candidate, 1000));
+      const fields = fieldsFor(line.split(candidate, MAX_COLUMNS));
       return fields.includes('entity_path') && fields.includes('change_type');
     });
     if (delimiter) return { delimiter, above, offset };

@@ -21,10 +21,11 @@ interface Migration {
   time?: number;
 }
 
+const MAX_DIFF_LENGTH = 4096;
 const MAX_SQL_BYTES = 64 * MiB;
 const MAX_PYTHON_BYTES = 2 * MiB;
 /** `1_a.down.sql`, `down.sql`, Flyway's `U1__a.sql` and Sqitch's `revert/a.sql`. */
-const UNDO_FILE = /(^|[/._-])(down|undo|rollback)\.sql$|(^|\/)(u[\d._]+__|revert\/)[^/]*$/i;
+const UNDO_FILE = /(^|[/.])(down|undo|rollback)\.sql$|(^|\/)(u[\d._]+__|revert\/)[^/]*$/i;
 /** The marks of goose, sql-migrate, dbmate, node-pg-migrate, Play and MyBatis. */
 const UNDO_SECTION =
   /^[ \t]*(?:--|#)[ \t-]*(?:\+goose down|\+migrate down|migrate:down|down migration|!downs|\/\/ ?@undo)\b/im;
@@ -82,15 +83,20 @@ export async function readMigrations(
 
 function toEvents({ change_type, entity_type, entity_path, renamed_to, text }: SchemaChange): EventInput[] {
   const sign = /add|create/.test(change_type) ? '+' : /remove|delete/.test(change_type) ? '-' : '~';
-  const event = { change_type, entity_type, entity_path, diff: `${sign} ${text.replace(/\s+/g, ' ')}` };
+  // Every change of a statement carries its text, so a long one is cut, between words.
+  const shown = text.length > MAX_DIFF_LENGTH ? `${text.slice(0, text.lastIndexOf(' ', MAX_DIFF_LENGTH) + 1)}…` : text;
+  const event = { change_type, entity_type, entity_path, diff: `${sign} ${shown.replace(/\s+/g, ' ')}` };
   return renamed_to
     ? [event, { ...event, change_type: 'create', entity_path: renamed_to, metadata: { renamed_from: entity_path } }]
     : [event];
 }
 
 function* sqlMigrations(files: readonly SourceFile[], omitted: ImportItem[]): Generator<Migration> {
+  const names = new Set(files.map(({ name }) => name));
   for (const [file, text] of readEach(files, MAX_SQL_BYTES, omitted)) {
-    if (UNDO_FILE.test(file.name)) {
+    // `1_a_down.sql` undoes `1_a_up.sql`, while `2_count_down.sql` alone is a migration.
+    const upName = file.name.replace(/down(?=\.sql$)/i, 'up');
+    if (UNDO_FILE.test(file.name) || (upName !== file.name && names.has(upName))) {
       omitted.push({ place: file.name, skipped: 'undoes a migration' });
       continue;
     }
@@ -124,7 +130,7 @@ async function alembicMigrations(files: readonly SourceFile[], omitted: ImportIt
       continue;
     }
     const { changes, unread, errorAt, revision, parents, docstring = '' } = readAlembic(text);
-    const placeOf = (offset: number): string => `${file.name}:${text.slice(0, offset).split('\n').length}`;
+    const placeOf = placesIn(file, text);
     if (errorAt !== undefined) {
       omitted.push({
         place: placeOf(errorAt),
@@ -132,7 +138,7 @@ async function alembicMigrations(files: readonly SourceFile[], omitted: ImportIt
         invalid: true,
       });
     }
-    for (const offset of new Set(unread))
+    for (const offset of new Set(unread.sort((a, b) => a - b)))
       omitted.push({ place: placeOf(offset), skipped: 'names its table, column or index only when it runs' });
     const description = docstring
       .replace(/^[ \t]*(Revision ID|Revises|Create Date):.*|^empty message$/gim, '')
@@ -142,6 +148,16 @@ async function alembicMigrations(files: readonly SourceFile[], omitted: ImportIt
     migrations.push({ file, identity: revision ?? basename(file.path), parents, changes, description, time });
   }
   return parentsFirst(migrations);
+}
+
+/** Names the line at an offset. Offsets that ascend cost one pass in all. */
+function placesIn({ name }: SourceFile, text: string): (offset: number) => string {
+  let [line, counted] = [1, 0];
+  return (offset) => {
+    if (offset < counted) [line, counted] = [1, 0];
+    for (; counted < offset; counted++) if (text[counted] === '\n') line++;
+    return `${name}:${line}`;
+  };
 }
 
 /** Alembic's file names start with a random id, so `down_revision` gives the order. */
