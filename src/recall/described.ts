@@ -5,7 +5,7 @@ import { newestFirst, remember } from '../record/sequence.ts';
 import { aliasesOf } from './aliases.ts';
 import { Account, LEAST_SHARE, type Likeness, type Phrase, Texts } from './likeness.ts';
 import { type Story, Storyteller, storyKey } from './stories.ts';
-import { decisionOf, searchedText, WordIndex } from './word-index.ts';
+import { decisionOf, proseOf, WordIndex } from './word-index.ts';
 import { commonnessOf, wordsOf } from './words.ts';
 
 const MAX_QUERY_LENGTH = 4096;
@@ -16,8 +16,8 @@ const CANDIDATES = 40;
 const LEAST_CANDIDATES_FOR_A_CLAUSE = 4;
 /** A story's words may be spread over the attempt and its ending, so one event need not reach the threshold. */
 const CANDIDATE_SHARE = 0.25;
-/** Finding what a deletion ended reads its entity's later events, so it must have this much of the query itself. */
-const DELETION_SHARE = 0.45;
+/** Finding what a deletion ended reads its entity's later events. On a busy one, its prose must have this much of the query. */
+const DELETION_SHARE = 0.75;
 /** Beside a good match, a middling one is most often its neighbour, and not another answer. */
 const GOOD_MATCH = 0.62;
 const NEAR_THE_BEST = 0.88;
@@ -114,14 +114,15 @@ function candidates(index: WordIndex, teller: Storyteller, query: Phrase, limit:
   }
   const stories = new Map<string, Story>();
   for (const entry of index.heaviest(weights, CANDIDATE_SHARE * query.total, limit)) {
-    if (isDeletion(entry.record) && ownShare(entry.record, query) < DELETION_SHARE) continue;
+    const { record } = entry;
+    if (isDeletion(record) && index.isBusy(record.entity_path) && ownShare(record, query) < DELETION_SHARE) continue;
     for (const story of teller.involving(entry, Math.max(1, limit - stories.size))) stories.set(storyKey(story), story);
   }
   return [...stories.values()];
 }
 
 function ownShare(event: Event, query: Phrase): number {
-  const words = wordsOf(searchedText(event));
+  const words = wordsOf(proseOf(event));
   return query.shareIn((word) => Number([word, ...aliasesOf(word)].some((name) => words.has(name))));
 }
 

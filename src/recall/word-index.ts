@@ -1,5 +1,5 @@
 // Events filed under their words, and what each word is worth as evidence.
-import { EVENTS, type Key, textKey } from '../record/keys.ts';
+import { EVENTS, type Key, onKey, textKey } from '../record/keys.ts';
 import { type EventEntry, isEventEntry } from '../record/lookup.ts';
 import { type Event, isEvent, isRemoval } from '../record/record.ts';
 import type { Entry, KeyFamily, Records } from '../record/records.ts';
@@ -12,6 +12,7 @@ const MAX_DIFF_LENGTH = 1500;
 const POSTINGS_EACH = 300;
 /** And how many events it reads. */
 const READS_EACH = 15;
+const BUSY_EVENTS = 500;
 
 /** Endings are few, and are filed apart so that the other events cannot crowd them out. */
 type Shelf = 'endings' | 'attempts';
@@ -31,7 +32,7 @@ export function codeOf({ diff = '' }: Event): string {
   return (/^@@ /m.test(start) ? start.replace(/^(?![+-]).*\n?/gm, '') : start).slice(0, MAX_DIFF_LENGTH);
 }
 
-export const searchedText = (event: Event): string => `${event.entity_path} ${proseOf(event)} ${codeOf(event)}`;
+const searchedText = (event: Event): string => `${event.entity_path} ${proseOf(event)} ${codeOf(event)}`;
 
 const WORDS: KeyFamily = {
   name: 'words-1',
@@ -85,6 +86,10 @@ export class WordIndex {
         if (count < limit) yield entry;
       }
     }
+  }
+
+  isBusy(path: string): boolean {
+    return this.records.estimate(onKey('events', path)) > BUSY_EVENTS;
   }
 
   /** The rarest words are looked up, as far as the budget goes. Any event is taken to have the others. */
