@@ -1,8 +1,10 @@
 // Where HEAD is, read from git's own files. Caches are keyed by it, so it must cost no process.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { SelvedgeError } from '../record/error.ts';
 import { ifPossible } from '../store/files.ts';
-import { lookAt, type Store, type Worktree } from '../store/locate.ts';
+import { Cache } from '../store/index/cache.ts';
+import { hasLog, lookAt, type Store, type Worktree } from '../store/locate.ts';
 import { signatureOf } from '../store/log-files.ts';
 
 export interface HeadState {
@@ -14,25 +16,44 @@ export interface HeadState {
 
 const OBJECT_ID = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
 
-/** Undefined where the files do not say: outside git, and under reftable. Never runs git. */
-export function peekHead({ worktree }: Store): HeadState | undefined {
+const CACHE_NAME = 'head-1';
+const UNKNOWN: HeadState = { commit: undefined, branch: undefined };
+
+/** Undefined where the files do not say: outside git, and under reftable until readHead has asked. Never runs git. */
+export function peekHead(store: Store): HeadState | undefined {
+  const { worktree } = store;
   const text = worktree && readText(join(worktree.gitDir, 'HEAD'))?.trim();
   if (!text) return undefined;
   if (OBJECT_ID.test(text)) return { commit: text, branch: undefined };
   const branch = /^ref: refs\/heads\/(.+)/.exec(text)?.[1];
-  if (branch === undefined || branch === '.invalid') return undefined;
+  if (branch === undefined) return undefined;
+  if (branch === '.invalid') {
+    const cached = new Cache(store.dir).readJson<HeadState & { tables: string }>(CACHE_NAME);
+    return cached?.tables === refTables(worktree) ? { commit: cached.commit, branch: cached.branch } : undefined;
+  }
   const commit = readRef(worktree, `refs/heads/${branch}`);
   return commit === undefined || OBJECT_ID.test(commit) ? { commit, branch } : undefined;
 }
 
-/** HEAD's commit and branch; both undefined outside git. Runs git only where peekHead cannot tell. */
+/** HEAD's commit and branch; both undefined outside git, or if git fails. Runs git only where peekHead cannot tell. */
 export async function readHead(store: Store): Promise<HeadState> {
   const head = peekHead(store);
-  if (head) return head;
-  const git = await (await import('./git.ts')).openGit(store);
-  const [commit, branch] = await Promise.all([git?.resolve('HEAD'), git?.currentBranch()]);
-  return { commit, branch };
+  if (head || !store.worktree) return head ?? UNKNOWN;
+  const tables = refTables(store.worktree);
+  try {
+    const git = await (await import('./git.ts')).requireGit(store);
+    const [commit, branch] = await Promise.all([git.resolve('HEAD'), git.currentBranch()]);
+    if (hasLog(store.dir)) new Cache(store.dir).writeJson(CACHE_NAME, { commit, branch, tables });
+    return { commit, branch };
+  } catch (error) {
+    if (error instanceof SelvedgeError) return UNKNOWN;
+    throw error;
+  }
 }
+
+/** Under reftable, every change to a ref adds a table of a new name to one of these lists. */
+const refTables = ({ gitDir, commonDir }: Worktree): string =>
+  [gitDir, commonDir].map((folder) => readText(join(folder, 'reftable', 'tables.list'))).join();
 
 /** Whether the clone's history is cut short. */
 export const isShallow = ({ worktree }: Store): boolean =>

@@ -11,6 +11,7 @@ import { checkRevision } from './run.ts';
 import { entryType } from './tree.ts';
 
 const ABSENT = new Set(['NotFoundError', 'ObjectTypeError']);
+const OWN_REF = /^(?:[A-Z_]+_)?HEAD$/;
 
 export function libraryGit({ gitDir, commonDir }: Worktree): Git {
   const repo = { fs, gitdir: commonDir, cache: {} };
@@ -34,8 +35,8 @@ export function libraryGit({ gitDir, commonDir }: Worktree): Git {
     }
   }
 
-  /** HEAD belongs to the worktree; every other ref is shared. */
-  const refText = (name: string): string => readText(join(name === 'HEAD' ? gitDir : commonDir, name));
+  /** HEAD and its like belong to the worktree; every other ref is shared. */
+  const refText = (name: string): string => readText(join(OWN_REF.test(name) ? gitDir : commonDir, name));
   const symbolicRef = async (name: string) => /^ref: (.+)/.exec(refText(name))?.[1];
 
   async function readCommit(oid: string): Promise<Commit> {
@@ -59,7 +60,7 @@ export function libraryGit({ gitDir, commonDir }: Worktree): Git {
   /** A ref or an id, whole or cut short, followed by any `~N` and `^N`. */
   async function resolve(revision: string): Promise<string | undefined> {
     const [name = '', ...steps] = checkRevision(revision).split(/(?=[~^])/);
-    const ref = name === 'HEAD' ? refText(name).replace(/^ref: /, '') : name;
+    const ref = (OWN_REF.test(name) && /^(?:ref: )?(\S+)/.exec(refText(name))?.[1]) || name;
     let id = await attempt(() => iso.resolveRef({ ...repo, ref }));
     if (!id && /^[0-9a-f]{4,39}$/.test(ref)) id = await attempt(() => iso.expandOid({ ...repo, oid: ref }));
     const parentOf = async (oid: string, number: number) => (await readCommit(oid)).parents[number - 1];

@@ -7,6 +7,7 @@ import { gitText, runGit, streamGit } from '../../src/git/run.ts';
 import { storeLinesAt } from '../../src/git/store-at.ts';
 import { openStore } from '../../src/store/locate.ts';
 import { ENV, Folder, gitRepo, tempDir } from '../helpers/sandbox.ts';
+import { NO_GIT } from '../integrity/scene.ts';
 
 const storeIn = (cwd, env = {}) => openStore({ cwd, env: { ...ENV, ...env } });
 
@@ -27,7 +28,7 @@ const merge = origin.git('rev-parse', 'HEAD');
 
 for (const [name, env] of [
   ['the git program', {}],
-  ['no git on PATH', { PATH: tempDir() }],
+  ['no git on PATH', NO_GIT],
 ]) {
   describe(`with ${name}`, () => {
     const repo = origin.clone();

@@ -106,8 +106,7 @@ test('a tag reaches clones, outlives a rewrite of git history, and is not shadow
   append(repo, 'b');
   assert.match((await anchor(storeOf(repo), { output: tag })).warnings[0], /uncommitted/);
   await assertOutcome(repo, [1, 'FAIL rewritten'], { anchor: tag });
-  if (!process.env.GIT_DEFAULT_HASH && !process.env.GIT_DEFAULT_REF_FORMAT)
-    await assertOutcome(repo, [1, 'FAIL rewritten'], { anchor: tag }, NO_GIT);
+  await assertOutcome(repo, [1, 'FAIL rewritten'], { anchor: tag }, NO_GIT);
 });
 
 test('a signed tag passes only where git trusts its signer', async (context) => {

@@ -4,7 +4,7 @@ import { commitsOf } from '../../src/operations/integrity/commits.ts';
 import { seeded } from '../helpers/random.ts';
 import { Folder } from '../helpers/sandbox.ts';
 import { chained } from '../helpers/store.ts';
-import { append, asText, attempt, event, NO_GIT, plainRepo, storeOf } from './scene.ts';
+import { append, asText, attempt, BROKEN_GIT, event, NO_GIT, plainRepo, storeOf } from './scene.ts';
 
 async function commits(repo, records, env = {}) {
   const found = await commitsOf(
@@ -34,8 +34,7 @@ test('once known, commits are given without running git, also after a write', as
   const [a, b] = [attempt(repo, 'a'), attempt(repo, 'b')];
   await commits(repo, [a]);
   const [c] = append(repo, 'c');
-  const brokenGit = { PATH: new Folder().write({ git: '' }).path };
-  assert.deepEqual(await commits(repo, [b, c], brokenGit), [b.commit, undefined]);
+  assert.deepEqual(await commits(repo, [b, c], BROKEN_GIT), [b.commit, undefined]);
 });
 
 test('lines keep their commit through a fold, and through a revert and their return', async () => {

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { doctor, init } from '../../src/index.ts';
 import { Folder, gitRepo } from '../helpers/sandbox.ts';
 import { project } from '../helpers/store.ts';
-import { append, attempt, NO_GIT, plainRepo, storeOf } from './scene.ts';
+import { append, attempt, plainRepo, storeOf } from './scene.ts';
 
 const troubles = async (repo, env = {}) =>
   (await doctor(storeOf(repo, env))).result.checks.filter(({ status }) => status !== 'PASS');
@@ -102,5 +102,8 @@ test('no git, and no repository, are said once', async () => {
     (await troubles(await healthy(new Folder()))).map(({ label }) => label),
     ['git'],
   );
-  assert.match((await troubles(await healthy(), NO_GIT)).find(({ label }) => label === 'git').detail, /not on PATH/);
+  assert.match(
+    (await troubles(await healthy(), { PATH: '' })).find(({ label }) => label === 'git').detail,
+    /not on PATH/,
+  );
 });

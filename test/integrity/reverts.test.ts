@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { readHead } from '../../src/git/head.ts';
 import { pendingReverts } from '../../src/operations/integrity/history-reverts.ts';
 import { withSnapshot } from '../../src/store/read.ts';
-import { Folder, gitRepo } from '../helpers/sandbox.ts';
+import { gitRepo } from '../helpers/sandbox.ts';
 import { chained } from '../helpers/store.ts';
-import { append, assertOutcome, asText, attempt, event, NO_GIT, plainRepo, storeOf } from './scene.ts';
-
-const BROKEN_GIT = { PATH: new Folder().write({ git: '' }).path };
+import { append, assertOutcome, asText, attempt, BROKEN_GIT, event, NO_GIT, plainRepo, storeOf } from './scene.ts';
 
 async function pending(repo, env = {}, scan = true) {
   const store = storeOf(repo, env);
@@ -70,8 +69,7 @@ test("a revert of the tip, seen from a fresh clone, closes its attempts for the 
       },
     ],
   );
-  if (!process.env.GIT_DEFAULT_HASH && !process.env.GIT_DEFAULT_REF_FORMAT)
-    assert.deepEqual(await pending(repo.clone(), NO_GIT), found);
+  assert.deepEqual(await pending(repo.clone(), NO_GIT), found);
   const warned = [0, 'WARN reverted 2', 'WARN reverted 3', 'WARN reverted 4'];
   await assertOutcome(clone, warned, { base: target, strict: true });
 
@@ -192,11 +190,12 @@ test('a warm answer, and any answer for the gate, runs no git; a git that fails 
   const repo = plainRepo();
   attempt(repo, 'a');
   revert(repo, 'HEAD');
+  await readHead(storeOf(repo));
   assert.deepEqual(await pending(repo, BROKEN_GIT, false), { lines: [], events: [], warnings: [] });
   assert.match((await pending(repo, BROKEN_GIT)).warnings[0], /history was not read/);
   const found = await pending(repo);
   append(repo, 'b');
-  if (!process.env.GIT_DEFAULT_REF_FORMAT) assert.deepEqual(await pending(repo, BROKEN_GIT), found);
+  assert.deepEqual(await pending(repo, BROKEN_GIT), found);
   repo.commit('Move on');
   assert.deepEqual(await pending(repo, BROKEN_GIT, false), found);
   repo.git('reset', '--hard', 'HEAD~2');

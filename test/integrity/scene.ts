@@ -4,10 +4,12 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { headsOf } from '../../src/chain/heads.ts';
 import { openStore, verify } from '../../src/index.ts';
-import { ENV, gitRepo, tempDir } from '../helpers/sandbox.ts';
+import { ENV, Folder, gitRepo, tempDir } from '../helpers/sandbox.ts';
 import { chained, START } from '../helpers/store.ts';
 
-export const NO_GIT = { PATH: tempDir() };
+/** Where the suite runs on SHA-256 or reftable repositories, which the library cannot open, git stays on PATH. */
+export const NO_GIT = ENV.GIT_DEFAULT_HASH || ENV.GIT_DEFAULT_REF_FORMAT ? {} : { PATH: tempDir() };
+export const BROKEN_GIT = { PATH: new Folder().write({ git: '' }).path };
 
 export const storeOf = (repo, env = {}, now = START) =>
   openStore({ cwd: repo.path, env: { ...ENV, ...env }, now: () => now });

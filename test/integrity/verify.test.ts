@@ -82,9 +82,7 @@ for (const [name, flags, env] of [
   [' with SHA-256', ['--object-format=sha256'], {}],
   [' with no git on PATH', [], NO_GIT],
 ]) {
-  const isSkipped = env === NO_GIT && Object.keys(process.env).some((key) => key.startsWith('GIT_DEFAULT_'));
-
-  test(`a cut last line fails, before and after the cut is committed${name}`, { skip: isSkipped }, async () => {
+  test(`a cut last line fails, before and after the cut is committed${name}`, async () => {
     const repo = plainRepo(...flags);
     attempt(repo, 'a');
     append(repo, 'b');
@@ -106,7 +104,7 @@ for (const [name, flags, env] of [
     await assertOutcome(repo, [0], { deep: true }, env);
   });
 
-  test(`merge -s ours fails, where a true merge passes${name}`, { skip: isSkipped }, async () => {
+  test(`merge -s ours fails, where a true merge passes${name}`, async () => {
     const repo = plainRepo(...flags);
     repo.git('switch', '-qc', 'side');
     attempt(repo, 'theirs');
@@ -122,7 +120,7 @@ for (const [name, flags, env] of [
 }
 
 test('without git, a repository that the library cannot read is an error that says what to do', async () => {
-  await assert.rejects(verify(storeOf(plainRepo('--object-format=sha256'), NO_GIT)), {
+  await assert.rejects(verify(storeOf(plainRepo('--object-format=sha256'), { PATH: '' })), {
     code: 'git',
     message: /Put git on PATH/,
   });

@@ -1,16 +1,15 @@
 // History as witness: the records that a commit behind HEAD held, and the log no longer does.
-import { join } from 'node:path';
 import { type Git, openGit, requireCommit, requireGit } from '../../git/git.ts';
 import { isShallow, readHead } from '../../git/head.ts';
 import { ancestry } from '../../git/history/ancestry.ts';
-import { type Past, type PastCommit, readPast } from '../../git/history/past.ts';
+import { type Past, readPast } from '../../git/history/past.ts';
 import { isFormal } from '../../git/history/reverts.ts';
 import { isReadable, storeDiffs, weight } from '../../git/history/steps.ts';
 import { suspects } from '../../git/history/suspects.ts';
 import { type ChangesSince, changesSince } from '../../git/history/uncommitted.ts';
 import type { ChainedRecord } from '../../record/record.ts';
 import type { Snapshot } from '../../store/index/snapshot.ts';
-import { lookAt, type Store } from '../../store/locate.ts';
+import type { Store } from '../../store/locate.ts';
 import type { LogFiles } from '../../store/log-files.ts';
 import { isHeld, soundRecord } from './held.ts';
 
@@ -63,7 +62,8 @@ export async function removals(store: Store, log: LogFiles, { base, deep }: Hist
   const git = base === undefined ? await openGit(store) : await requireGit(store);
   if (!git) return { lost: [], gaps: [], sinceHead: undefined };
   const named = base === undefined ? undefined : await requireCommit(git, base);
-  const { commit: head } = await readHead(store);
+  // Asked again so that a git that fails is an error, and not an empty history.
+  const head = (await readHead(store)).commit ?? (await git.resolve('HEAD'));
   const [past, sinceHead] = await Promise.all([
     head ? readPast(store, git, head, { retry: true }) : (new Map() as Past),
     changesSince(store, git, log, head),
@@ -94,7 +94,11 @@ export async function removals(store: Store, log: LogFiles, { base, deep }: Hist
       commit.parents.length < 2,
     );
   }
-  if (head) note(sinceHead.removed, { commit: head, removedBy: undefined, reverted: isReverting(store) }, true);
+  if (head && sinceHead.removed.length > 0) {
+    // REVERT_HEAD exists between `git revert --no-commit` and the commit.
+    const reverted = (await git.resolve('REVERT_HEAD')) !== undefined;
+    note(sinceHead.removed, { commit: head, removedBy: undefined, reverted }, true);
+  }
   if (against && atBase.length > 0) {
     const removedBy = await revertAtTheEdge(git, past);
     note(atBase, { commit: against, removedBy, reverted: removedBy !== undefined }, false);
@@ -114,13 +118,9 @@ async function comparable(git: Git, base: string, head: string): Promise<string>
   return (await git.graph({ from: [base], not: branches.map(({ id }) => id) })).length === 0 ? fork : base;
 }
 
-/** Between `git revert --no-commit` and the commit. */
-const isReverting = ({ worktree }: Store): boolean =>
-  worktree !== undefined && lookAt(join(worktree.gitDir, 'REVERT_HEAD')) !== undefined;
-
 /** A shallow clone's oldest commits have no diff, but their messages can still be read. */
 async function revertAtTheEdge(git: Git, past: Past): Promise<string | undefined> {
-  const edge = [...past.values()].filter(({ parents }: PastCommit) => parents.length === 0);
+  const edge = [...past.values()].filter(({ parents }) => parents.length === 0);
   return (await git.readCommits(edge.map(({ id }) => id))).find((commit) => isFormal(commit))?.id;
 }
 
