@@ -120,6 +120,17 @@ test('it names a verdict that no branch holds, with a command that publishes it'
   assert.doesNotMatch(await digestOf(store), /no branch/);
 });
 
+test('an attempt that git reverted appears, though nobody logged the revert', async () => {
+  const { repo, store, log } = project();
+  await log('README.md', 'add');
+  repo.commit('Start');
+  await log('src/pool.ts', 'add');
+  repo.commit('Pool connections', { 'src/pool.ts': 'export const pool = [];\n' });
+  assert.equal(await digestOf(store), '');
+  repo.git('revert', '--no-edit', 'HEAD');
+  assert.match(await digestOf(store), /Standing verdicts:\n- src\/pool.ts reverted/);
+});
+
 test('it is empty when there is nothing to say, and says so when the log is damaged', async () => {
   const { repo, store, log } = project();
   await log('a.ts', 'add');
