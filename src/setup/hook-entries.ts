@@ -1,8 +1,11 @@
 // Selvedge's entries in a client's hook file.
 import type { HookFile } from './clients.ts';
-import type { Rewrite } from './edit.ts';
+import { LeftAlone, type Rewrite } from './edit.ts';
 import { JsonFile, type JsonPath } from './jsonc.ts';
 import { hookProgram, type Install, readHookCommand } from './launch.ts';
+
+/** Each removal reads the file again. */
+const MAX_ENTRIES = 50;
 
 export interface HookEntry {
   event: string;
@@ -67,7 +70,10 @@ export const withoutHooks =
 
 /** Returns whether there were any. */
 function removeEntries(file: JsonFile, under: readonly string[], isUnwanted: (entry: HookEntry) => boolean): boolean {
-  const unwanted = hookEntries(file, under).find((entry) => entry.isPlain && isUnwanted(entry));
+  const entries = hookEntries(file, under);
+  if (entries.length > MAX_ENTRIES)
+    throw new LeftAlone(`It runs Selvedge's hooks over ${MAX_ENTRIES} times. Delete the repeats.`);
+  const unwanted = entries.find((entry) => entry.isPlain && isUnwanted(entry));
   if (!unwanted) return false;
   file.remove(unwanted.path);
   removeEntries(file, under, isUnwanted);

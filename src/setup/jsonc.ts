@@ -127,7 +127,12 @@ const endOf = ({ offset, length }: Node): number => offset + length;
 
 function parse(text: string): Node {
   const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
+  let root: Node | undefined;
+  try {
+    root = parseTree(text, errors, { allowTrailingComma: true });
+  } catch {
+    throw new LeftAlone('It is nested too deeply to be read. Correct it.');
+  }
   const [error] = errors;
   if (error) {
     const line = text.slice(0, error.offset).split('\n').length;

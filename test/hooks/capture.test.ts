@@ -106,6 +106,15 @@ test('what a script writes during the turn counts, and what was there before doe
   assert.match(reason, /changed 40 lines.*Changed: a.ts, new.ts\n/s);
 });
 
+test('a dependency that a tool removes, or a migration that it generates, counts however small', async () => {
+  const { repo, hook, stop } = await session();
+  hook('sessionstart');
+  repo.write({ 'package.json': manifest('1.0.1', { cac: '1' }) });
+  assert.equal(await stop(), '');
+  repo.write({ 'package.json': manifest('1.0.1', {}), 'migrations/2.sql': SSO });
+  assert.match(await stop(), /schema or a dependency.*deps\/cac.*users.sso_token/s);
+});
+
 test('a record of the session silences the reminder, whatever session id it gives, but not that of a parallel session', async () => {
   const { edit, stop, record, hook, repo } = await session();
   await edit('b.ts', code(40));

@@ -158,6 +158,7 @@ test('where a denial cannot be remembered the agent is only told, and nothing is
     'hookEventName',
     'additionalContext',
   ]);
+  assert.doesNotMatch(JSON.stringify(hook('pretooluse', MIGRATION)), /stopped/);
   assert.deepEqual(readdirSync(outside), []);
 });
 

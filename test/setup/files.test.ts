@@ -63,6 +63,14 @@ test('settings cut or garbled at any place are edited or left alone, never crash
   }
 });
 
+test('settings that are nested too deeply, or repeat a hook without end, are left alone', () => {
+  assert.throws(() => addHooks(`{"a":${'['.repeat(100_000)}`), /too deeply/);
+  assert.throws(
+    () => addHooks(JSON.stringify({ hooks: { Stop: Array(2000).fill({ command: 'selvedge-hook stop' }) } })),
+    /repeats/,
+  );
+});
+
 test('installing and removing gives back the same bytes, with a byte order mark, CRLF, tabs or one line', () => {
   const settings = {
     permissions: { allow: ['caf\xc3\xa9'] },

@@ -1,6 +1,6 @@
 // Asking an agent for its reasons, while it still has them.
 import { framed, listed } from '../../recall/briefing.ts';
-import { linesOf } from '../../recall/edits/edit.ts';
+import { editFromTexts, linesOf } from '../../recall/edits/edit.ts';
 import { filterEvents } from '../../recall/filter.ts';
 import { isTruncated } from '../../record/draft.ts';
 import { inScope } from '../../record/entity.ts';
@@ -10,9 +10,9 @@ import type { Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
 import { type Answer, read } from '../reading.ts';
 import { workspaceOf } from '../workspace.ts';
-import { uncommittedFiles } from './changed-files.ts';
+import { committedText, uncommittedFiles } from './changed-files.ts';
 import { type EditNote, Session, type SessionInput } from './session.ts';
-import { isGenerated, markOf, modifiedAt } from './work-notes.ts';
+import { isGenerated, markOf, modifiedAt, structureOf } from './work-notes.ts';
 
 const SIGNIFICANT_LINES = 30;
 const MAX_NAMED = 8;
@@ -35,7 +35,7 @@ export async function captureReminder(store: Store, input: SessionInput = {}): P
   const { result: logged, warnings } = await loggedIn(store, session);
   if (logged.length > 0) return quiet;
   const work = await workOf(store, session);
-  const lines = work.reduce((sum, item) => sum + item.lines, 0);
+  const lines = linesIn(work);
   const isDiscarded = hasDiscarded(store, session);
   const grounds = [
     isDiscarded && 'discarded work',
@@ -87,18 +87,31 @@ const loggedIn = (store: Store, session: Session): Promise<Answer<Event[]>> =>
       .filter((event) => timeOf(event) <= store.now() && !session.isAnother(event.session_id)),
   );
 
-/** What the gate saw, and what git shows was changed during this turn in ways that it could not see, as by a script. */
 async function workOf(store: Store, session: Session): Promise<Work[]> {
   const seen = editsMade(store, session);
-  const sized = new Set(seen.filter(({ lines }) => lines > 0).map(({ path }) => path));
-  const turn = session.notesOf('turn').at(-1)?.time;
-  const { read } = workspaceOf(store);
-  const unseen = (turn === undefined ? [] : await uncommittedFiles(store))
-    .filter(({ path }) => !sized.has(path) && !isGenerated(path) && modifiedAt(store, path) > (turn as number))
-    .slice(0, MAX_UNSEEN_FILES)
-    .map(({ path, lines = countLines(read(path)) }) => ({ path, lines, entities: [] }));
-  return [...seen, ...unseen, ...session.notesOf('command').map(({ entities }) => ({ lines: 0, entities }))];
+  const commands = session.notesOf('command').map(({ entities }) => ({ lines: 0, entities }));
+  const turn = session.notesOf('turn').at(-1);
+  return [...seen, ...commands, ...(turn ? await unseenWork(store, seen, turn.time) : [])];
 }
+
+/** What git shows was changed since a time in ways that the gate could not see, as by a script or a generator. */
+async function unseenWork(store: Store, seen: readonly EditNote[], since: number): Promise<Work[]> {
+  const sized = new Set(seen.filter(({ lines }) => lines > 0).map(({ path }) => path));
+  const { read } = workspaceOf(store);
+  const files = (await uncommittedFiles(store))
+    .filter(({ path }) => !sized.has(path) && !isGenerated(path) && modifiedAt(store, path) > since)
+    .slice(0, MAX_UNSEEN_FILES)
+    .map(({ path, lines = countLines(read(path)) }) => ({ path, lines }));
+  // Each of these costs a run of git, and more work than this matters whatever it is.
+  const small = linesIn(files) < SIGNIFICANT_LINES ? files.filter(({ lines }) => lines > 0) : [];
+  const edits = await Promise.all(
+    small.map(async ({ path }) => editFromTexts(path, await committedText(store, path), read(path))),
+  );
+  const entitiesIn = await structureOf({ edits });
+  return files.map((file) => ({ ...file, entities: entitiesIn(file.path) }));
+}
+
+const linesIn = (work: readonly { lines: number }[]): number => work.reduce((sum, { lines }) => sum + lines, 0);
 
 const countLines = (text = ''): number => (text.includes('\0') ? 0 : linesOf(text).length);
 

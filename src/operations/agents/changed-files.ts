@@ -1,6 +1,6 @@
 // Which files git sees as changed. A hook does without the answer where git cannot give one.
 import { readHead } from '../../git/head.ts';
-import { findGit, gitText } from '../../git/run.ts';
+import { findGit, gitText, tryGit } from '../../git/run.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { Cache } from '../../store/index/cache.ts';
 import type { Store } from '../../store/locate.ts';
@@ -28,6 +28,12 @@ export const uncommittedFiles = (store: Store): Promise<{ path: string; lines?: 
     });
     return [...counted, ...untracked.map((path) => ({ path }))];
   });
+
+/** A file's text at HEAD; undefined if it has none. */
+export async function committedText(store: Store, path: string): Promise<string | undefined> {
+  const { status, stdout } = await tryGit(store, ['cat-file', 'blob', `HEAD:./${path}`], { cwd: store.root });
+  return status === 0 ? stdout.toString() : undefined;
+}
 
 /** Kept for each HEAD: finding it takes five runs of git. */
 async function branchBase(store: Store): Promise<string | undefined> {

@@ -14,7 +14,7 @@ export interface GateChangeInput extends SessionInput {
   change: Change;
   /** Names the tool call, and the hook entry that it came through. One call can arrive through two entries. */
   call?: { id: string; via: string };
-  /** `deny` where the client drops context, `inform` when the change was already made. Default: both. */
+  /** `deny` where the client drops context, `inform` when the change cannot be stopped. Default: both. */
   only?: 'deny' | 'inform';
 }
 
@@ -56,7 +56,7 @@ export async function gateChange(store: Store, input: GateChangeInput): Promise<
   const { ids, ...decision } = result;
   if (decision.action === 'deny') {
     const isNoted = session.note({ kind: 'denied', ids, via: call.via, call: call.id });
-    return { result: isNoted || isStrict ? decision : { ...decision, action: 'inform' }, warnings };
+    return isNoted || isStrict ? { result: decision, warnings } : gateChange(store, { ...input, only: 'inform' });
   }
   const work = only === 'inform' || settings.capture === 'off' ? [] : await notesOnWork(store, change);
   session.note(...(ids.length > 0 ? [{ kind: 'told' as const, ids }] : []), ...work);

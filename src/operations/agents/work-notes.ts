@@ -12,12 +12,7 @@ const MAX_MARKS = 8;
 const MAX_ENTITIES = 20;
 
 export async function notesOnWork(store: Store, change: Change): Promise<Note[]> {
-  const structural = (await entitiesOf(change)).filter(({ entity }) => !entity.startsWith('env/'));
-  const entitiesIn = (path: string): string[] =>
-    structural
-      .filter(({ edit }) => (edit?.path ?? '') === path)
-      .slice(0, MAX_ENTITIES)
-      .map(({ entity }) => entity);
+  const entitiesIn = await structureOf(change);
   const notes = change.edits
     .filter(({ path }) => !path.startsWith(`${STORE_NAME}/`))
     .map(
@@ -32,6 +27,16 @@ export async function notesOnWork(store: Store, change: Change): Promise<Note[]>
     );
   const entities = entitiesIn('');
   return entities.length > 0 ? [...notes, { kind: 'command', entities }] : notes;
+}
+
+/** The tables, columns and dependencies that a change touches in a file; for the empty path, by a command. */
+export async function structureOf(change: Change): Promise<(path: string) => string[]> {
+  const structural = (await entitiesOf(change)).filter(({ entity }) => !entity.startsWith('env/'));
+  return (path) =>
+    structural
+      .filter(({ edit }) => (edit?.path ?? '') === path)
+      .slice(0, MAX_ENTITIES)
+      .map(({ entity }) => entity);
 }
 
 /** Lockfiles, which tools write at length. */
