@@ -4,9 +4,9 @@ import { recentChangesets } from '../../recall/changesets.ts';
 import { type BriefClaim, type TaskBrief, taskBriefs } from '../../recall/claim-rows.ts';
 import { conditionOf } from '../../recall/conditions.ts';
 import { type DigestSections, type Item, nearestFirst, type Section } from '../../recall/digest.ts';
-import { foremost, type Queued, reviewQueue } from '../../recall/review-queue.ts';
+import { foremost, nextDue, type Queued, reviewQueue } from '../../recall/review-queue.ts';
 import { standingEntities } from '../../recall/standing.ts';
-import { decisionWithId, WATCHES, type Watch, watchOf } from '../../recall/watches.ts';
+import { decisionWithId, WATCHES, watchOf } from '../../recall/watches.ts';
 import type { EventEntry } from '../../record/lookup.ts';
 import { hasCondition, shortId } from '../../record/record.ts';
 import { take } from '../../record/sequence.ts';
@@ -56,18 +56,8 @@ export async function digestSections(
       total: entities.reduce((sum, { verdicts }) => sum + verdicts.length, 0),
     },
   };
-  return { sections, until: staleDays > 0 ? 0 : nextChange(watches, circumstances.now) };
-}
-
-/** When the next date falls due. A lockfile can change at any time. */
-function nextChange(watches: readonly Watch[], now: number): number {
-  let next = Number.MAX_SAFE_INTEGER;
-  watches.forEach(({ date = 0, due = 0, library }) => {
-    if (library) next = 0;
-    if (date > now && date < next) next = date;
-    if (due > now && due < next) next = due;
-  });
-  return next;
+  // A lockfile can change at any time.
+  return { sections, until: watches.some(({ library }) => library) ? 0 : nextDue(records, watches, circumstances) };
 }
 
 const EVIDENCE = { passed: 'its evidence passed', failed: 'its evidence failed', none: 'no evidence' };
