@@ -137,6 +137,15 @@ test("a revert without a diff is known by its attempt's words, and a folder's ve
   assert.equal(await adding(reject('src', 'Rejected Redis'), 'new Map();'), 'pass');
 });
 
+test('a diff too short to be recognised by counts as none', async () => {
+  const events = reverted('src/cache.ts', { reasoning: 'Add Memcached', diff: '+ memcached' });
+  assert.equal(await adding(events, 'const client = new Memcached();'), 'deny');
+});
+
+test('removing a folder says nothing about the unwatched files in it', async () => {
+  assert.equal(await judge(reject('src/cache.ts', 'Rejected Redis'), 'src', undefined, undefined), 'pass');
+});
+
 test('in a watched file any edit runs into a verdict on the file', async () => {
   assert.equal(await judge(reverted('db/migrations/2.sql'), 'db/migrations/2.sql', 'a', 'b'), 'deny');
   assert.equal(await judge(reverted('db/migrations/2.sql'), 'db/migrations/3.sql', 'a', 'b'), 'pass');

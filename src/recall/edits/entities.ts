@@ -13,7 +13,7 @@ export interface EntityChange {
 const MANIFEST =
   /(?:^|\/)(?:package\.json|composer\.json|(?:Cargo|pyproject)\.toml|Pipfile|setup\.py|go\.mod|Gemfile|pom\.xml|build\.gradle(?:\.kts)?)$|\.(?:gemspec|csproj)$|requirements(?:[\w.-]{0,40}|\/[\w.-]{1,40})\.(?:txt|in)$/;
 const SCHEMA_PATH = /model|schema|entit|migrat|table|\bdb\b|\.sql$/i;
-const SCHEMA_WORD = /table|column|field|gorm:|db:"/i;
+const SCHEMA_WORD = /(?:table|column)[\s(]|field\(|gorm:|db:"/i;
 /** Files in which a name in capitals is a variable of the environment, with no `getenv` to say so. */
 const SETTINGS_KINDS = [
   'env',

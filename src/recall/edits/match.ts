@@ -10,7 +10,7 @@ import { codeOf, isDocument } from './code.ts';
 import { type Change, type Edit, linesOf, surplus } from './edit.ts';
 import { type EntityChange, entitiesOf } from './entities.ts';
 import { foldedName, GATE_KEYS } from './keys.ts';
-import { isPatch, MIN_LINES_ELSEWHERE } from './lines.ts';
+import { MIN_LINES_ELSEWHERE } from './lines.ts';
 import { type Finding, Returns } from './returns.ts';
 import { isWatched } from './watched.ts';
 
@@ -85,7 +85,12 @@ class Matcher {
         const { entity_path: judged } = entry.record;
         if (judged.startsWith(`${name}.`) || !isStanding(this.records, entry.record)) continue;
         const isCreated = name === path && Boolean(edit.created || movedFrom);
-        this.note(entry, path, await this.judgeFile(entry.record, edit, isCreated));
+        const isInside = judged.startsWith(`${name}/`);
+        this.note(
+          entry,
+          path,
+          await (isInside ? this.judgeInside(entry.record) : this.judgeFile(entry.record, edit, isCreated)),
+        );
       }
     }
   }
@@ -98,7 +103,8 @@ class Matcher {
     const keys = folders.map((folder) => onKey('removals', folder));
     for (const entry of findEvents(this.records, keys, (event) => folders.includes(event.entity_path))) {
       const { record } = entry;
-      if (record.entity_type === 'table' || !isStanding(this.records, record) || this.hasPatch(record)) continue;
+      if (record.entity_type === 'table' || !isStanding(this.records, record) || this.returns.knowsCode(record))
+        continue;
       this.note(entry, path, await this.naming(record, edit, false));
     }
   }
@@ -113,17 +119,23 @@ class Matcher {
   private async judgeFile(verdict: Event, edit: Edit, isCreated: boolean): Promise<Finding> {
     const returning = this.returns.judge(verdict, edit);
     if (returning?.denies) return returning;
-    const isByDiffAlone = verdict.change_type === 'revert' && this.hasPatch(verdict);
+    const isByDiffAlone = verdict.change_type === 'revert' && this.returns.knowsCode(verdict);
     const separator = verdict.entity_path.indexOf('::');
     if (separator >= 0) return this.judgeSymbol(verdict.entity_path.slice(separator + 2), edit, isByDiffAlone);
     const attempts = this.attempts(verdict);
     const wasRemoved = verdict.change_type === 'revert' && (attempts.some(isAddition) || !isByDiffAlone);
     if (isCreated && wasRemoved && !attempts.some(isDeletion)) return deny(`creates ${edit.path} again`);
     if (isByDiffAlone) return returning;
-    // Removing a folder edits each file in it.
-    const file = verdict.entity_path.startsWith(`${edit.path}/`) ? verdict.entity_path : edit.path;
-    if (await isWatched(file, this.watchGlobs)) return deny(`edits ${file}, a watched file`);
-    return (await this.naming(verdict, edit, isCreated)) ?? mention(`edits ${file}`);
+    if (await isWatched(edit.path, this.watchGlobs)) return deny(`edits ${edit.path}, a watched file`);
+    return (await this.naming(verdict, edit, isCreated)) ?? mention(`edits ${edit.path}`);
+  }
+
+  /** To remove or replace a folder is to edit each file in it. */
+  private async judgeInside(verdict: Event): Promise<Finding> {
+    const { entity_path: path } = verdict;
+    const isGuarded =
+      !path.includes('::') && (await isWatched(path, this.watchGlobs)) && !this.returns.knowsCode(verdict);
+    return isGuarded ? deny(`edits ${path}, a watched file`) : undefined;
   }
 
   private async judgeSymbol(symbol: string, edit: Edit, isByDiffAlone: boolean): Promise<Finding> {
@@ -148,10 +160,6 @@ class Matcher {
 
   private attempts(verdict: Event): Event[] {
     return attemptsClosedBy(this.records, verdict).map(({ record }) => record);
-  }
-
-  private hasPatch(verdict: Event): boolean {
-    return [verdict, ...this.attempts(verdict)].some(({ diff = '' }) => isPatch(diff));
   }
 
   private note(verdict: EventEntry, path: string, finding: Finding): void {

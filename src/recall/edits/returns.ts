@@ -8,7 +8,7 @@ import { attemptsClosedBy, isStanding, revertsOf } from '../links.ts';
 import { isDocument } from './code.ts';
 import type { Change, Edit } from './edit.ts';
 import { GATE_KEYS, linesOfEvent, lowestKeys } from './keys.ts';
-import { distinctiveLines, isReturn, isSlight, MANY_FILES, MIN_LINES_ELSEWHERE, without } from './lines.ts';
+import { distinctiveLines, isPatch, isReturn, isSlight, MANY_FILES, MIN_LINES_ELSEWHERE, without } from './lines.ts';
 
 export type Finding = { denies: boolean; why: string } | undefined;
 
@@ -68,11 +68,22 @@ export class Returns {
     return id ? take(findEvents(this.records, [changesetKey(id)], isSibling), MANY_FILES).length : 1;
   }
 
+  /** Whether its diff is a real one, or a loose one with enough code to be recognised by. */
+  knowsCode(verdict: Event): boolean {
+    const diffs = this.tried(verdict).map(({ diff = '' }) => diff);
+    if (diffs.some((diff) => /^@@/m.test(diff))) return true;
+    const lines = [...this.linesTried(verdict)];
+    return diffs.some(isPatch) && isReturn(lines, lines);
+  }
+
+  /** The events whose diffs show what was ruled out. */
+  private tried(verdict: Event): Event[] {
+    const attempts = attemptsClosedBy(this.records, verdict).flatMap(({ record }) => (record.diff ? record : []));
+    return attempts.length > 0 ? attempts : [verdict];
+  }
+
   private linesTried(verdict: Event): Set<string> {
-    return remember(this.linesByVerdict, verdict, () => {
-      const attempts = attemptsClosedBy(this.records, verdict).flatMap(({ record }) => (record.diff ? record : []));
-      return new Set((attempts.length > 0 ? attempts : [verdict]).flatMap(linesOfEvent));
-    });
+    return remember(this.linesByVerdict, verdict, () => new Set(this.tried(verdict).flatMap(linesOfEvent)));
   }
 
   linesAddedAgain(verdict: Event, edit: Edit): string[] {
