@@ -12,7 +12,7 @@ const ADDING = new Map([
   ['gem', ['install']],
   ['go', ['get']],
   ['composer', ['require']],
-  ...['yarn', 'deno', 'uv', 'poetry', 'pdm', 'cargo', 'bundle', 'dotnet'].map((name) => [name, ['add']] as const),
+  ...['yarn', 'deno', 'uv', 'poetry', 'pdm', 'cargo', 'bundle'].map((name) => [name, ['add']] as const),
 ] as [string, string[]][]);
 
 const VALUED = `-r -e -c -i -C -F -G -p -t -v --requirement --index-url --extra-index-url --target --workspace --filter
