@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { editFromReplacements, editFromTexts } from '../../src/recall/edits/edit.ts';
-import { structuralEntities } from '../../src/recall/edits/entities.ts';
+import { entitiesOf } from '../../src/recall/edits/entities.ts';
 import { hitsFor, judge, lines, outcomeOf, reject, reverted } from './setup.ts';
 
 const COLUMN = reverted('users.sso_token', { change_type: 'add', entity_type: 'column' });
@@ -161,7 +161,7 @@ test('a piece of a manifest is enough when the file cannot be read', async () =>
   assert.equal(await outcomeOf(PACKAGES, { edits: [edit] }), 'deny');
 });
 
-test('structural entities include removals and new versions, but no comment and no variable', async () => {
+test('the entities of a change include removals and new versions, but no comment', async () => {
   const edits = [
     editFromTexts('a.sql', '', '-- DROP TABLE a;\nALTER TABLE users DROP COLUMN age;'),
     editFromTexts(
@@ -171,5 +171,6 @@ test('structural entities include removals and new versions, but no comment and 
     ),
     editFromTexts('a.ts', '', 'process.env.PORT'),
   ];
-  assert.deepEqual(await structuralEntities({ edits, installs: ['b'] }), ['deps/b', 'users.age', 'deps/a']);
+  const found = (await entitiesOf({ edits, installs: ['b'] })).map(({ action, entity }) => `${action} ${entity}`);
+  assert.deepEqual(found, ['adds deps/b', 'removes users.age', 'changes deps/a', 'adds env/PORT']);
 });

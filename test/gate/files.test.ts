@@ -60,6 +60,12 @@ test('reverted code is recognised after renames, and in another file when much o
   assert.equal(await judge(POOL, 'docs/history.md', '', lines(...ATTEMPT)), 'pass');
 });
 
+test('a new manifest that looks like a reverted one is not its return', async () => {
+  const manifest = ['dev', 'build', 'debug', 'preview', 'lint', 'test'].map((name) => `"${name}": "tool ${name}",`);
+  const events = reverted('a/package.json', { change_type: 'create', diff: plus(manifest) });
+  assert.equal(await judge(events, 'b/package.json', undefined, lines(...manifest)), 'pass');
+});
+
 test("a revert's own diff stands for the lines that it took out", async () => {
   const diff = `${ATTEMPT.map((line) => `-${line}`).join('\n')}\n+return readFromDisk(key, options);`;
   const lone = [{ change_type: 'revert', entity_path: 'src/cache.ts', diff }];

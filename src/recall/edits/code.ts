@@ -7,6 +7,7 @@ const DOCUMENTS = kinds('md mdx markdown rst txt adoc changelog changes news his
 const HASH_COMMENTS =
   kinds(`py pyi rb rake gemspec sh bash zsh ps1 yml yaml toml env cfg ini conf properties pl pm r ex exs tf
 nix cmake mk am ac in gyp graphql txt dockerfile makefile gemfile rakefile pipfile procfile gitignore`);
+const DATA = kinds('json jsonc yml yaml toml lock xml ini cfg csproj props');
 const DASH_COMMENTS = kinds('sql lua hs');
 const MARKUP_COMMENTS = kinds('xml html csproj props');
 
@@ -29,6 +30,9 @@ export function kindOf(path: string): string {
 
 export const isDocument = (path: string): boolean =>
   DOCUMENTS.has(kindOf(path)) && !path.includes('requirements') && !path.endsWith('CMakeLists.txt');
+
+/** Manifests and settings, which are mostly copied from one another. */
+export const isData = (path: string): boolean => DATA.has(kindOf(path));
 
 /** The text without its comments. A document is left whole. */
 export function codeOf(path: string, text: string): string {

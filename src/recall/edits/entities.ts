@@ -37,12 +37,6 @@ export function entitiesOf(change: Change): Promise<EntityChange[]> {
   return found.get(change) as Promise<EntityChange[]>;
 }
 
-/** The tables, columns and packages that a change adds, removes or gives another version. */
-export async function structuralEntities(change: Change): Promise<string[]> {
-  const entities = (await entitiesOf(change)).map(({ entity }) => entity);
-  return [...new Set(entities)].filter((entity) => !entity.startsWith('env/'));
-}
-
 async function findEntities({ edits, installs = [], sql = [] }: Change): Promise<EntityChange[]> {
   const lists = [installs.map((name): EntityChange => ({ entity: `deps/${name}`, action: 'adds' }))];
   for (const text of sql) lists.push(await inSchema(editFromTexts('', '', text)));

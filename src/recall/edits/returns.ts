@@ -5,7 +5,7 @@ import { type Event, isVerdict } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
 import { remember, take } from '../../record/sequence.ts';
 import { attemptsClosedBy, isStanding, revertsOf } from '../links.ts';
-import { isDocument } from './code.ts';
+import { isData, isDocument } from './code.ts';
 import type { Change, Edit } from './edit.ts';
 import { GATE_KEYS, linesOfEvent, lowestKeys } from './keys.ts';
 import { distinctiveLines, isPatch, isReturn, isSlight, MANY_FILES, MIN_LINES_ELSEWHERE, without } from './lines.ts';
@@ -32,7 +32,7 @@ export class Returns {
 
   /** Standing verdicts, on any file, whose code shares a line with the edit. */
   suspects(edit: Edit): EventEntry[] {
-    if (edit.added.length < MIN_LINES_ELSEWHERE || isDocument(edit.path)) return [];
+    if (edit.added.length < MIN_LINES_ELSEWHERE || isDocument(edit.path) || isData(edit.path)) return [];
     const lines = this.linesAdded(edit);
     const keys = lowestKeys(lines.length < MIN_LINES_ELSEWHERE ? [] : lines, LOOKED_UP_LINES).filter((key) => {
       const count = this.records.estimate(key, GATE_KEYS);
