@@ -1,5 +1,6 @@
 // Heads: the records that have no child. The next write names them all, and so covers the whole log.
 import { isChained, isGraft, isTombstone, type LogRecord } from '../record/record.ts';
+import { edgesOf } from './edges.ts';
 import { edgeName, type Head } from './link.ts';
 
 /** A grafted edge does not count: verify forgives its parent's absence, so that parent needs another child. */
@@ -19,13 +20,30 @@ export function headsOf(records: readonly LogRecord[]): Head[] {
  * Follows the heads line by line, without remembering the log. The set keeps every head, and may gain hashes that are
  * none (a repeated line, a parent below its child), so more than one candidate calls for headsOf.
  */
-export function followHeads(candidates: Set<string>, record: LogRecord): void {
-  if (!isChained(record)) return;
-  for (const parent of record.prev) candidates.delete(parent);
-  if (record.kind !== undefined) {
-    if (isGraft(record)) candidates.add(record.parent);
-    if (isTombstone(record))
-      for (const line of record.removed) for (const parent of line.prev) candidates.delete(parent);
+export class HeadCandidates {
+  private readonly earlier: Set<string>;
+  /** Kept apart, since the next line nearly always replaces it, and a set would hash it twice. */
+  private last: string | undefined;
+
+  constructor(hashes: Iterable<string> = []) {
+    this.earlier = new Set(hashes);
   }
-  candidates.add(record.hash);
+
+  follow(record: LogRecord): void {
+    if (!isChained(record)) return;
+    const parents = record.kind === undefined ? record.prev : edgesOf(record).map(({ parent }) => parent);
+    if (this.last !== undefined && !parents.includes(this.last)) this.earlier.add(this.last);
+    if (this.earlier.size > 0) for (const parent of parents) this.earlier.delete(parent);
+    if (record.kind !== undefined && isGraft(record)) this.earlier.add(record.parent);
+    this.last = record.hash;
+  }
+
+  /** About how many there are. */
+  get size(): number {
+    return this.earlier.size + 1;
+  }
+
+  list(): string[] {
+    return [...new Set(this.last === undefined ? this.earlier : [...this.earlier, this.last])];
+  }
 }

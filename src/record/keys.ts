@@ -36,10 +36,9 @@ export const FUTURE: Key = 10;
 export const DAMAGED: Key = 11;
 const FIRST_HASHED_KEY = 64;
 
-/** FNV-1a of the first `length` code units. */
-function fnv(text: string, length: number = text.length): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+/** FNV-1a of a stretch of text. `hash` is that of what came before it. */
+function fnv(text: string, start = 0, end: number = text.length, hash = 0x811c9dc5 | 0): number {
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return hash;
 }
 
@@ -56,7 +55,7 @@ const keysIn =
     inSpace(space, fnv(text));
 
 export const idKey = keysIn(1);
-export const shortIdKey = (id: string): Key => inSpace(2, fnv(id, Math.min(id.length, SHORT_ID_LENGTH)));
+export const shortIdKey = (id: string): Key => inSpace(2, fnv(id, 0, Math.min(id.length, SHORT_ID_LENGTH)));
 /** Events whose `supersedes` or `closes` names this id. */
 export const linkKey = keysIn(3);
 export const changesetKey = keysIn(4);
@@ -91,20 +90,22 @@ export function keysOf(record: LogRecord): Key[] {
 
 function addEventKeys(event: Event, keys: Key[]): void {
   const path = event.entity_path;
-  const own = fnv(path);
-  const ancestors = ancestorLengths(event).map((length) => fnv(path, length));
-  const fileUnder = (space: number): void => {
-    keys.push(inSpace(space, own));
-    for (const ancestor of ancestors) keys.push(inSpace(space + 1, ancestor));
-  };
-  keys.push(EVENTS);
-  fileUnder(PATH_SPACES.events);
-  if (isRemoval(event)) {
-    keys.push(REMOVALS);
-    fileUnder(PATH_SPACES.removals);
-    if (isVerdict(event)) keys.push(VERDICTS);
-  } else if (renamedFrom(event) !== undefined) fileUnder(PATH_SPACES.arrivals);
-  if (isAddition(event)) keys.push(inSpace(PATH_SPACES.additions, own));
+  const removes = isRemoval(event);
+  const group = removes ? PATH_SPACES.removals : renamedFrom(event) === undefined ? undefined : PATH_SPACES.arrivals;
+  let hash = fnv('');
+  let hashed = 0;
+  for (const length of ancestorLengths(event)) {
+    hash = fnv(path, hashed, length, hash);
+    hashed = length;
+    keys.push(inSpace(PATH_SPACES.events + 1, hash));
+    if (group) keys.push(inSpace(group + 1, hash));
+  }
+  hash = fnv(path, hashed, path.length, hash);
+  keys.push(EVENTS, inSpace(PATH_SPACES.events, hash));
+  if (group) keys.push(inSpace(group, hash));
+  if (removes) keys.push(REMOVALS);
+  if (isVerdict(event)) keys.push(VERDICTS);
+  if (isAddition(event)) keys.push(inSpace(PATH_SPACES.additions, hash));
   if (hasCondition(event)) keys.push(CONDITIONED);
   if (event.git_commit) keys.push(WITH_COMMIT);
   if (event.changeset_id) keys.push(IN_CHANGESET, changesetKey(event.changeset_id));

@@ -32,10 +32,11 @@ const KIND_CHECKS = new Map<unknown, (value: unknown) => boolean>([
 /** Reads a line that is trimmed and not blank. The hash is not checked here. */
 export function parseLine(text: string): LogRecord | Damage {
   const record = parseLineQuickly(text);
-  return typeof record === 'string' ? record : (ambiguity(text, record) ?? record);
+  if (typeof record === 'string') return record;
+  return isTooDeep(record, MAX_DEPTH) ? 'too_large' : (ambiguity(text, record) ?? record);
 }
 
-/** As parseLine, less the search for ambiguity: enough to file a line, not to serve it. */
+/** As parseLine, less the search for ambiguity and depth: enough to file a line, not to serve it. */
 export function parseLineQuickly(text: string): LogRecord | Damage {
   if (text.length > MAX_LINE_BYTES) return 'too_large';
   if (!text.startsWith('{')) return /^([<=>|])\1{6,}(\s|$)/.test(text) ? 'conflict_marker' : 'not_json';
@@ -45,14 +46,14 @@ export function parseLineQuickly(text: string): LogRecord | Damage {
   } catch {
     return 'not_json';
   }
-  if (isTooDeep(record, MAX_DEPTH)) return 'too_large';
   if (record.hash !== undefined || record.prev !== undefined || record.seq !== undefined) {
     if (!validChain(record)) return 'not_a_record';
   }
   if (!hasKnownShape(record)) return 'not_a_record';
+  if (record.id !== undefined) return record;
+  if (isTooDeep(record, MAX_DEPTH)) return 'too_large';
   // Hidden from JSON and from the hash, because the line does not hold it.
-  if (record.id === undefined) Object.defineProperty(record, 'id', { value: derivedId('line', canonicalJson(record)) });
-  return record;
+  return Object.defineProperty(record, 'id', { value: derivedId('line', canonicalJson(record)) });
 }
 
 /** Whether the fields that readers rely on have the types that the schema of the record's kind gives them. */

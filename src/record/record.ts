@@ -61,9 +61,19 @@ export function renamedFrom(event: EventFields): string | undefined {
   return event.change_type === 'create' && typeof from === 'string' && from !== '' ? from : undefined;
 }
 
+let lastDay = { text: '1970-01-01T', time: 0 };
+
 /** Milliseconds since 1970; 0 for a record with no readable time. A time without a zone is UTC. */
 export function timeOf({ timestamp }: { timestamp?: string }): number {
   if (!timestamp) return 0;
+  if (timestamp.length === 24 && timestamp.charCodeAt(23) === 0x5a) {
+    // Date.parse would be a twentieth of building an index. Neighbours share their day, so only the clock is read.
+    if (!timestamp.startsWith(lastDay.text))
+      lastDay = { text: timestamp.slice(0, 11), time: Date.parse(timestamp.slice(0, 10)) };
+    const pair = (at: number): number => timestamp.charCodeAt(at) * 10 + timestamp.charCodeAt(at + 1) - 11 * 0x30;
+    const seconds = (pair(11) * 60 + pair(14)) * 60 + pair(17);
+    return lastDay.time + seconds * 1000 + pair(20) * 10 + timestamp.charCodeAt(22) - 0x30 || 0;
+  }
   const zoneless = !timestamp.endsWith('Z') && /T[\d:.]+$/.test(timestamp);
   return Date.parse(zoneless ? `${timestamp}Z` : timestamp) || 0;
 }

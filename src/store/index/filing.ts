@@ -21,7 +21,7 @@ export function fileLines(log: LogFiles, { start, end }: Stretch, filing: Filing
   const times: number[] = [];
   const seqs: number[] = [];
   const firstKeys: number[] = [];
-  let keys = new Uint32Array(1024 + ((end - start) >> 6));
+  let keys = new Uint32Array(1024 + ((end - start) >> 5));
   let keyCount = 0;
 
   const fileLine = (text: string, position: number): void => {
@@ -53,22 +53,24 @@ export function fileLines(log: LogFiles, { start, end }: Stretch, filing: Filing
       const record = parseLineQuickly(log.lineAt(positions[row] as number));
       return typeof record === 'string' ? '' : (record.hash ?? record.id);
     });
-  const rows = positions.map((_, row) => row);
-  rows.sort(
-    (a, b) =>
-      (times[a] as number) - (times[b] as number) ||
-      (seqs[a] as number) - (seqs[b] as number) ||
-      compareText(tieBreaker(a), tieBreaker(b)),
-  );
-
+  const compare = (a: number, b: number): number =>
+    (times[a] as number) - (times[b] as number) ||
+    (seqs[a] as number) - (seqs[b] as number) ||
+    compareText(tieBreaker(a), tieBreaker(b));
   const orderedKeys = new Uint32Array(keyCount);
   const values = new Uint32Array(keyCount);
   let next = 0;
-  for (const row of rows) {
-    for (let at = firstKeys[row] as number; at < (firstKeys[row + 1] as number); at++) {
-      orderedKeys[next] = keys[at] as number;
-      values[next++] = positions[row] as number;
+  for (const row of positions.map((_, row) => row).sort(compare)) next = copyRow(row, next);
+
+  function copyRow(row: number, to: number): number {
+    const position = positions[row] as number;
+    const from = firstKeys[row] as number;
+    const count = (firstKeys[row + 1] as number) - from;
+    for (let at = 0; at < count; at++) {
+      orderedKeys[to + at] = keys[from + at] as number;
+      values[to + at] = position;
     }
+    return to + count;
   }
   return buildPostings(orderedKeys, values);
 }

@@ -28,8 +28,8 @@ export class Snapshot implements Lines {
   private readonly segments: Segment[];
   private readonly loaded = new Map<number, Line | undefined>();
   private loadedBytes = 0;
-  /** Lines that were filed, and turned out on a closer read to have two meanings. */
-  private readonly ambiguous = new Set<number>();
+  /** Lines that were filed as records, and turned out on a closer read to be damaged. */
+  private readonly doubtful = new Map<number, Damage>();
 
   constructor({ log, cache }: IndexContext, { manifest, segments }: IndexState) {
     this.log = log;
@@ -126,12 +126,12 @@ export class Snapshot implements Lines {
 
   /** How many lines are known not to be records, and what is wrong with the first. */
   damage(): { count: number; first: Damage } | undefined {
-    const count = this.count(DAMAGED) + this.ambiguous.size;
+    const count = this.count(DAMAGED) + this.doubtful.size;
     if (count === 0) return undefined;
     const position = first(this.segments.flatMap((segment) => first(segment.positions(DAMAGED)) ?? []));
     return {
       count,
-      first: position === undefined ? 'ambiguous' : (parseLineQuickly(this.log.lineAt(position)) as Damage),
+      first: (position === undefined ? first(this.doubtful.values()) : parseLine(this.log.lineAt(position))) as Damage,
     };
   }
 
@@ -166,7 +166,7 @@ export class Snapshot implements Lines {
     for (const position of positions) {
       const line = this.lineAt(position);
       if (line) yield line;
-      else if (!this.ambiguous.has(position)) throw new Outdated('index');
+      else if (!this.doubtful.has(position)) throw new Outdated('index');
     }
   }
 
@@ -182,7 +182,7 @@ export class Snapshot implements Lines {
     if (this.loaded.has(position)) return this.loaded.get(position);
     const text = this.log.lineAt(position);
     const record = parseLine(text);
-    if (record === 'ambiguous') this.ambiguous.add(position);
+    if (typeof record === 'string' && typeof parseLineQuickly(text) !== 'string') this.doubtful.set(position, record);
     const line = typeof record === 'string' ? undefined : { record, stored: record, position };
     this.loadedBytes += text.length;
     if (this.loadedBytes > MAX_KEPT_BYTES) {

@@ -1,5 +1,5 @@
 // Brings the index up to date: keeps the segments whose bytes are unchanged, and files the rest.
-import { followHeads } from '../../chain/heads.ts';
+import { HeadCandidates } from '../../chain/heads.ts';
 import type { Head } from '../../chain/link.ts';
 import { idKey, idsOf, type Key, keysOf } from '../../record/keys.ts';
 import { parseLineQuickly } from '../../record/line.ts';
@@ -45,14 +45,14 @@ export function updateIndex(context: IndexContext, old: Manifest | undefined, ap
   const needsSegment = end - endOf(kept) > MAX_TAIL_BYTES;
   while (needsSegment && kept.length > 0 && sizeOf(kept.at(-1)) < SEGMENT_RATIO * (end - endOf(kept))) kept.pop();
   // A writer knows the head, so the candidates matter to it only for the checkpoints of a new segment.
-  const heads = growsOnly && appended.head && !needsSegment ? new Set<string>() : headsAtEnd(context, kept);
+  const heads = growsOnly && appended.head && !needsSegment ? new HeadCandidates() : headsAtEnd(context, kept);
 
   const stretch = { start: endOf(kept), end: Math.max(end, endOf(kept)) };
   const checkpoints: Checkpoint[] = [];
   const newIds: Key[] = [];
   const words = fileLines(log, stretch, {
     keysOf(record, position) {
-      followHeads(heads, record);
+      heads.follow(record);
       const keys = keysOf(record);
       if (position < unchanged) return keys;
       if (record.kind === undefined) newIds.push(keys[0] as Key);
@@ -68,13 +68,20 @@ export function updateIndex(context: IndexContext, old: Manifest | undefined, ap
   const last: SegmentInfo = needsSegment ? { ...stretch, name: `segment-${uniqueName()}` } : stretch;
   const segments = [...kept.map((info) => new Segment(context, info)), new Segment(context, last, words)];
   const repeats = new Set(unchanged > 0 ? old?.repeats : []);
-  for (const key of newIds) if (isRepeated(log, segments, key)) repeats.add(key);
+  // When every id is new, only those that stand next to their like in order need a look.
+  const suspects =
+    unchanged > 0
+      ? newIds
+      : Uint32Array.from(newIds)
+          .sort()
+          .filter((key, at, all) => key === all[at - 1]);
+  for (const key of suspects) if (!repeats.has(key) && isRepeated(log, segments, key)) repeats.add(key);
 
   const manifest: Manifest = {
     signature: log.signature,
     segments: needsSegment ? [...kept, last] : kept,
     repeats: [...repeats],
-    headCandidates: appended?.head ? [appended.head.hash] : [...heads],
+    headCandidates: appended?.head ? [appended.head.hash] : heads.list(),
     head: appended?.head,
     epochs: growsOnly
       ? old.epochs
@@ -98,9 +105,9 @@ function contentEnd(log: LogFiles): number {
   return log.size < 2 || log.read(log.size - 2, Buffer.alloc(1))[0] === 10 ? Math.max(0, log.size - 1) : log.size;
 }
 
-function checkpointAfter({ end, bytes }: Block, heads: Set<string>, isLast: boolean): Checkpoint {
+function checkpointAfter({ end, bytes }: Block, heads: HeadCandidates, isLast: boolean): Checkpoint {
   const crc = bytes ? crc32(bytes) : -1;
-  return isLast || heads.size <= MAX_CHECKPOINT_HEADS ? [end, crc, [...heads]] : [end, crc];
+  return isLast || heads.size <= MAX_CHECKPOINT_HEADS ? [end, crc, heads.list()] : [end, crc];
 }
 
 /** The segments, the last of them perhaps cut short, whose bytes are still in the log. Bytes before `trusted` are. */
@@ -126,12 +133,12 @@ function unchangedSegments({ log, cache }: IndexContext, segments: SegmentInfo[]
 }
 
 /** The head candidates after the segments. Drops segments that cannot say. */
-function headsAtEnd({ cache }: IndexContext, segments: SegmentInfo[]): Set<string> {
+function headsAtEnd({ cache }: IndexContext, segments: SegmentInfo[]): HeadCandidates {
   for (let last = segments.at(-1); last; segments.pop(), last = segments.at(-1)) {
     const heads = cache.readJson<Checkpoint[]>(checkpointsName(last))?.find(([end]) => end === last?.end)?.[2];
-    if (heads) return new Set(heads);
+    if (heads) return new HeadCandidates(heads);
   }
-  return new Set();
+  return new HeadCandidates();
 }
 
 function isRepeated(log: LogFiles, segments: Segment[], key: Key): boolean {
