@@ -28,7 +28,9 @@ const sources = readdirSync(join(PROJECT, 'src'), { recursive: true })
   .filter((file) => file.endsWith('.ts') && !['build', 'generated'].includes(topOf(file)))
   .map((file) => {
     const text = readFileSync(join(PROJECT, 'src', file), 'utf8');
-    const imports = [...text.matchAll(/(?:\bfrom |\bimport\(|getBuiltinModule\()'([^']+)'/g)].map((match) => match[1]);
+    const imports = [
+      ...text.replace(/^import type .*'node:.*/gm, '').matchAll(/(?:\bfrom |\bimport\(|getBuiltinModule\()'([^']+)'/g),
+    ].map((match) => match[1]);
     return {
       file,
       imports: imports.map((name) => (name.startsWith('.') ? posix.join(posix.dirname(file), name) : name)),
@@ -55,9 +57,12 @@ test('imports point one way', () => {
   );
 });
 
+// git/patch.ts only parses text.
 test('the pure layers reach no file, process or store', () => {
   assert.deepEqual(
-    offenders((file, name) => PURE.includes(topOf(file)) && /^(node:(fs|child_process|os)|store\/|git\/)/.test(name)),
+    offenders(
+      (file, name) => PURE.includes(topOf(file)) && /^(node:(fs|child_process|os)|store\/|git\/(?!patch))/.test(name),
+    ),
     [],
   );
 });
