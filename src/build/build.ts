@@ -19,7 +19,7 @@ const SHARED_CHUNKS = [
   {
     name: 'reading',
     priority: 2,
-    test: /src[\\/](operations[\\/](reading|input)|recall[\\/](standing|rows)|store[\\/]settings|record[\\/]time)\.ts$/,
+    test: /src[\\/](operations[\\/](reading|input)|recall[\\/](standing|rows)|store[\\/]settings|record[\\/](time|suggest))\.ts$/,
   },
   { name: 'writing', priority: 1, test: /src[\\/](operations[\\/]writing|record[\\/]draft)\.ts$/ },
 ];
@@ -58,3 +58,5 @@ copyFileSync('node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm', 'dist
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', `${noticesFor(bundled)}\n`);
 node('src/build/bytecode.cjs');
 node('node_modules/typescript/bin/tsc', '-p', 'src/build/tsconfig.types.json');
+// The library is CommonJS, and its types must say so.
+writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n');

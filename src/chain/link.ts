@@ -10,7 +10,13 @@ export interface Head {
 /** Chains a record below the heads. Its fields keep their order, and the chain fields come last. */
 export function link<T extends { id: string }>(fields: T, heads: readonly Head[]): T & ChainedRecord {
   const seq = 1 + heads.reduce((highest, head) => Math.max(highest, head.seq), 0);
-  const record = { ...fields, v: FORMAT_VERSION, seq, prev: heads.map((head) => head.hash).sort(), hash: '' };
+  // Spreading objects of many shapes is several times slower.
+  const record = Object.assign({}, fields, {
+    v: FORMAT_VERSION,
+    seq,
+    prev: heads.map((head) => head.hash).sort(),
+    hash: '',
+  });
   record.hash = hashRecord(record);
   return record;
 }

@@ -1,8 +1,9 @@
 // What is known beyond this branch's log: verdicts in the journal, and reverts in git's history.
-import type { ChainedRecord, Draft } from '../record/record.ts';
+import type { ChainedRecord, Event } from '../record/record.ts';
 import type { Entry } from '../record/records.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
 import type { Store } from '../store/locate.ts';
+import { pendingReverts } from './integrity/history-reverts.ts';
 import { findStrays, toEntry } from './strays.ts';
 
 export interface Beyond {
@@ -11,9 +12,23 @@ export interface Beyond {
   /** Lines that a `git revert` removed. The next write restores them. */
   removedByReverts: ChainedRecord[];
   /** The events that those reverts stand for. The next write appends them. */
-  reverts: Draft[];
+  reverts: Event[];
 }
 
-export async function beyondLog(store: Store, snapshot: Snapshot, _sight: 'known' | 'cached'): Promise<Beyond> {
-  return { entries: findStrays(store, snapshot).map(toEntry), removedByReverts: [], reverts: [] };
+export async function beyondLog(
+  store: Store,
+  snapshot: Snapshot,
+  sight: 'known' | 'cached',
+  warnings: string[] = [],
+): Promise<Beyond> {
+  const { lines, events } = await pendingReverts(store, { snapshot, warnings }, { scan: sight === 'known' });
+  const removedByReverts = lines.map((line): ChainedRecord => JSON.parse(line));
+  const fromHistory = [...removedByReverts, ...events].map((record) => ({
+    record,
+    stored: record,
+    origin: 'git history',
+  }));
+  const ids = new Set(fromHistory.map(({ record }) => record.id));
+  const strays = findStrays(store, snapshot).filter(({ record }) => !ids.has(record.id));
+  return { entries: [...strays.map(toEntry), ...fromHistory], removedByReverts, reverts: events };
 }

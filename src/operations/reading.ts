@@ -32,7 +32,7 @@ export type Sight = 'branch' | 'known' | 'cached';
 export function read<T>(store: Store, sight: Sight, answer: (reading: Reading) => T | Promise<T>): Promise<Answer<T>> {
   return withSnapshot(store, async (snapshot) => {
     const warnings: string[] = [];
-    const extras = sight === 'branch' ? [] : (await beyondLog(store, snapshot, sight)).entries;
+    const extras = sight === 'branch' ? [] : (await beyondLog(store, snapshot, sight, warnings)).entries;
     const result = await answer({ records: new IndexedRecords(snapshot, extras), snapshot, warnings });
     return { result, warnings: [...logWarnings(store, snapshot), ...warnings] };
   });

@@ -14,6 +14,7 @@ import { LOG_NAME, type Store } from '../store/locate.ts';
 import { Outdated } from '../store/log-files.ts';
 import type { Settings } from '../store/settings.ts';
 import { rewriteLog } from '../store/write.ts';
+import { parentsLeftBehind } from './integrity/left-behind.ts';
 import { dangling } from './restoring.ts';
 
 /** A pick appends, so a parent that it left behind is named near the end. */
@@ -67,7 +68,7 @@ async function graftsForPicks(
   let edges = dangling(recent.slice(isWhole ? 0 : 1).flatMap(edgesOf), [...recent, ...restoring]);
   if (!isWhole && edges.length > 0) edges = dangling(edges, snapshot.mentioning(edges.map(({ parent }) => parent)));
   if (edges.length === 0 || !store.worktree) return [];
-  return edges.slice(0, 0).map(({ child, parent }) => graftFor(child, parent));
+  return (await parentsLeftBehind(store, edges)).map(({ child, parent }) => graftFor(child, parent));
 }
 
 /** Lets the journal forget what the default branch has held for 90 days. */

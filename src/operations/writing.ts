@@ -6,7 +6,7 @@ import { readHead } from '../git/head.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { randomId } from '../record/hash.ts';
 import { formatLine } from '../record/line.ts';
-import { type ChainedRecord, type Draft, isChained } from '../record/record.ts';
+import { type ChainedRecord, type Draft, type Event, isChained } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { toTimestamp } from '../record/time.ts';
 import { isSystemError, localFolder } from '../store/files.ts';
@@ -86,12 +86,19 @@ export async function write(
 async function planWrite(store: Store, snapshot: Snapshot, settings: Settings, plan: Plan) {
   const head = await readHead(store);
   const { entries, removedByReverts, reverts } = await beyondLog(store, snapshot, 'known');
+  // Whoever runs `git revert` and then logs the revert means that attempt, and not an older one.
+  const replaceable = reverts.filter(
+    ({ id, closes }) => closes && !reverts.some(({ supersedes }) => supersedes === id),
+  );
   const outside = new Map(entries.map((entry) => [entry.record.id, entry]));
   const withDiscarded = (path: string): Records => {
     for (const found of discardedOn(store, snapshot, head.branch ?? '', path)) {
       if (!outside.has(found.record.id)) outside.set(found.record.id, toEntry(found));
     }
-    return new IndexedRecords(snapshot, [...outside.values()]);
+    return new IndexedRecords(
+      snapshot,
+      [...outside.values()].filter(({ record }) => !replaceable.includes(record as Event)),
+    );
   };
   const warnings = [...settings.problems];
   const restore: ChainedRecord[] = [];
@@ -107,7 +114,10 @@ async function planWrite(store: Store, snapshot: Snapshot, settings: Settings, p
     const available = [...outside.values()].map(({ stored }) => stored).filter(isChained);
     restore.push(...removedByReverts, ...withReferents([...drafts, ...restore].flatMap(linkedIds), available));
   }
-  return { drafts, reverts, restore, head, warnings };
+  const linked = new Set(drafts.flatMap(linkedIds));
+  const isReplaced = (revert: Event): boolean =>
+    replaceable.includes(revert) && linkedIds(revert).every((id) => linked.has(id));
+  return { drafts, reverts: reverts.filter((revert) => !isReplaced(revert)), restore, head, warnings };
 }
 
 function headsAfter(snapshot: Snapshot, restored: readonly ChainedRecord[]): Head[] {
@@ -135,15 +145,22 @@ export async function exclusively<T>(store: Store, work: (snapshot: Snapshot) =>
   }
 }
 
+const stamp = ({ timestamp, id = randomId(), ...fields }: Draft, now: string) => ({
+  ...fields,
+  timestamp: timestamp ?? now,
+  id,
+});
+
 const DRAFTS_PER_BREATH = 5000;
 
 /** Chains drafts one below the other, giving each an id and the time unless it has its own. */
 export async function chain(store: Store, drafts: readonly Draft[], heads: readonly Head[]): Promise<ChainedRecord[]> {
   const now = toTimestamp(store.now());
   const records: ChainedRecord[] = [];
-  for (const { timestamp = now, id = randomId(), ...fields } of drafts) {
+  for (const draft of drafts) {
     const parent = records.at(-1);
-    records.push(link({ ...fields, timestamp, id }, parent ? [parent] : heads));
+    const stamped = draft.timestamp && draft.id ? (draft as Draft & { id: string }) : stamp(draft, now);
+    records.push(link(stamped, parent ? [parent] : heads));
     if (records.length % DRAFTS_PER_BREATH === 0) {
       store.onProgress('Writing', records.length, drafts.length);
       await breathe();

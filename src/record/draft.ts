@@ -38,7 +38,6 @@ const VERBATIM = new Set(['change_type', 'entity_type', 'timestamp', 'id', 'supe
 /** Checks and normalizes an event, masks secrets, applies the size bounds, and orders the fields for writing. */
 export function draftEvent(input: EventInput, rules: WriteRules): Drafted {
   const fields: Partial<Record<keyof EventFields, unknown>> = {
-    ...input,
     change_type: parseChangeType(input.change_type),
     entity_path: canonicalPath(input.entity_path),
     entity_type: ENTITY_TYPES.find((type) => type === input.entity_type?.trim().toLowerCase()) ?? 'other',
@@ -63,7 +62,7 @@ export function draftEvent(input: EventInput, rules: WriteRules): Drafted {
   };
   const event: Record<string, unknown> = {};
   for (const field of FIELD_ORDER) {
-    const value = fields[field];
+    const value = field in fields ? fields[field] : input[field];
     if (!isEmpty(value)) event[field] = VERBATIM.has(field) ? value : mapText(value, (text) => clean(text, field));
   }
   const secrets =

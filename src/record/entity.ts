@@ -12,6 +12,7 @@ export function canonicalPath(input: string): string {
       `An entity path has at most ${MAX_PATH_LENGTH} characters. Give a shorter one.`,
     );
   }
+  if (/^[\w@-][\w.:@-]*(?:\/[\w@-][\w.:@-]*)*$/.test(input)) return input;
   let path = input.toWellFormed().normalize('NFC');
   for (let before = ''; before !== path; ) {
     before = path;

@@ -14,15 +14,19 @@ export function sha256(data: string | Buffer): string {
 
 /** RFC 8785. JSON.stringify already writes strings and numbers as section 3.2.2 asks; this sorts the members. */
 export function canonicalJson(value: unknown, omit?: readonly string[]): string {
+  if (typeof value === 'string') return quoted(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map((item) => canonicalJson(item)).join(',')}]`;
   let members = '';
   for (const key of Object.keys(value).sort()) {
     if (omit?.includes(key)) continue;
-    members += `${members && ','}${JSON.stringify(key)}:${canonicalJson((value as Record<string, unknown>)[key])}`;
+    members += `${members && ','}${quoted(key)}:${canonicalJson((value as Record<string, unknown>)[key])}`;
   }
   return `{${members}}`;
 }
+
+/** Most strings hold nothing to escape, and finding that out is far cheaper than a call to JSON.stringify. */
+const quoted = (text: string): string => (/^[ !#-[\]-~]*$/.test(text) ? `"${text}"` : JSON.stringify(text));
 
 const HASH = ['hash'];
 const POSITION = ['seq', 'prev', 'hash'];

@@ -68,8 +68,10 @@ test('the pure layers reach no file, process or store', () => {
 });
 
 test('nothing opens the network', () => {
+  // `run` reads a named pipe through a net.Socket.
+  const readsPipes = 'claims/child.ts → node:net';
   assert.deepEqual(
     offenders((_, name) => /^node:(net|http|https|http2|dgram|dns|tls)$|^isomorphic-git\/http/.test(name)),
-    [],
+    [readsPipes],
   );
 });

@@ -3,6 +3,7 @@ import { HeadCandidates } from '../../chain/heads.ts';
 import type { Head } from '../../chain/link.ts';
 import { idKey, idsOf, type Key, keysOf } from '../../record/keys.ts';
 import { parseLineQuickly } from '../../record/line.ts';
+import { remember } from '../../record/sequence.ts';
 import { uniqueName } from '../files.ts';
 import type { Block, LogFiles } from '../log-files.ts';
 import { fileLines } from './filing.ts';
@@ -75,7 +76,8 @@ export function updateIndex(context: IndexContext, old: Manifest | undefined, ap
       : Uint32Array.from(newIds)
           .sort()
           .filter((key, at, all) => key === all[at - 1]);
-  for (const key of suspects) if (!repeats.has(key) && isRepeated(log, segments, key)) repeats.add(key);
+  const idsAt = idReader(log);
+  for (const key of suspects) if (!repeats.has(key) && isRepeated(segments, key, idsAt)) repeats.add(key);
 
   const manifest: Manifest = {
     signature: log.signature,
@@ -141,15 +143,21 @@ function headsAtEnd({ cache }: IndexContext, segments: SegmentInfo[]): HeadCandi
   return new HeadCandidates();
 }
 
-function isRepeated(log: LogFiles, segments: Segment[], key: Key): boolean {
+function isRepeated(segments: Segment[], key: Key, idsAt: (position: number) => Map<Key, string>): boolean {
   let count = 0;
   for (const segment of segments) count += segment.count(key);
-  if (count < 2) return false;
   // Keys are hashes: most pairs are two different ids. A crowd is not worth reading.
-  if (count > 2) return true;
-  const ids = segments
-    .flatMap((segment) => [...segment.positions(key)])
-    .map((position) => parseLineQuickly(log.lineAt(position)))
-    .map((record) => (typeof record === 'string' ? [] : idsOf(record)));
-  return ids[0]?.some((id) => idKey(id) === key && ids[1]?.includes(id)) ?? false;
+  if (count !== 2) return count > 2;
+  const [one, other] = segments.flatMap((segment) => [...segment.positions(key)]).map((at) => idsAt(at).get(key));
+  return one !== undefined && one === other;
+}
+
+/** The ids that a line speaks for, by key. A tombstone is asked about for each of its ids, so answers are kept. */
+function idReader(log: LogFiles): (position: number) => Map<Key, string> {
+  const known = new Map<number, Map<Key, string>>();
+  return (position) =>
+    remember(known, position, () => {
+      const record = parseLineQuickly(log.lineAt(position));
+      return new Map(typeof record === 'string' ? [] : idsOf(record).map((id) => [idKey(id), id]));
+    });
 }
