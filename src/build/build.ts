@@ -49,7 +49,8 @@ for (const [name, input] of Object.entries(ENTRIES)) {
       chunkFileNames: `${name}-[name].cjs`,
       dynamicImportInCjs: false,
       codeSplitting: { groups: SHARED_CHUNKS },
-      minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+      // Functions keep their names, for stack traces and profiles.
+      minify: { compress: { keepNames: { function: true, class: true } }, mangle: { toplevel: false } },
     },
   });
   for (const chunk of output) if (chunk.type === 'chunk') for (const id of chunk.moduleIds) bundled.add(id);

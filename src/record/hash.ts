@@ -1,15 +1,21 @@
 // A record's hash is SHA-256 over the UTF-8 bytes of its RFC 8785 form, less the `hash` member.
 // Every later format version must keep this rule, so that older readers can verify records they cannot interpret.
+import { sha256 as scriptHash } from '@noble/hashes/sha2.js';
 import type { ChainedRecord, LogRecord } from './record.ts';
 
-// Loading node:crypto takes a tenth of Node's own start, and an edit that passes the gate never needs it.
 const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
 
-let hashOnce: ((algorithm: string, data: string | Buffer, encoding: 'hex') => string) | undefined;
+/** Loading node:crypto takes a seventh of Node's own start: as long as hashing this much text without it. */
+let scriptBudget = 6 * 1024;
+let nativeHash: ((algorithm: string, data: string | Buffer, encoding: 'hex') => string) | undefined;
 
 export function sha256(data: string | Buffer): string {
-  hashOnce ??= crypto().hash;
-  return hashOnce('sha256', data, 'hex');
+  if (!nativeHash && data.length < scriptBudget) {
+    scriptBudget -= data.length;
+    return Buffer.from(scriptHash(Buffer.from(data))).toString('hex');
+  }
+  nativeHash ??= crypto().hash;
+  return nativeHash('sha256', data, 'hex');
 }
 
 /** RFC 8785. JSON.stringify already writes strings and numbers as section 3.2.2 asks; this sorts the members. */
@@ -33,13 +39,22 @@ const POSITION = ['seq', 'prev', 'hash'];
 
 export const hashRecord = (record: object): string => sha256(canonicalJson(record, HASH));
 
-export const isIntact = (record: ChainedRecord): boolean => hashRecord(record) === record.hash;
+const intact = new WeakSet<ChainedRecord>();
+
+/** Records are never changed once they are read, so each is hashed once. */
+export function isIntact(record: ChainedRecord): boolean {
+  if (!intact.has(record) && hashRecord(record) === record.hash) intact.add(record);
+  return intact.has(record);
+}
 
 /** Whether two lines are one record that was chained twice, as when two branches import the same thing. */
 export const sameContent = (a: LogRecord, b: LogRecord): boolean =>
   canonicalJson({ ...a, v: a.v ?? 1 }, POSITION) === canonicalJson({ ...b, v: b.v ?? 1 }, POSITION);
 
-export const randomId = (): string => crypto().randomUUID();
+export function randomId(): string {
+  scriptBudget = 0;
+  return crypto().randomUUID();
+}
 
 /** A UUID (version 8) that depends only on its parts, so that deriving a record twice gives one record. */
 export function derivedId(...parts: string[]): string {

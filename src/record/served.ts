@@ -115,12 +115,7 @@ export class ServedRecords implements Records {
   }
 }
 
-const trusted = new WeakMap<LogRecord, boolean>();
-
-function isTrusted(record: LogRecord): boolean {
-  if (!trusted.has(record)) trusted.set(record, isChained(record) && isIntact(record));
-  return trusted.get(record) === true;
-}
+const isTrusted = (record: LogRecord): boolean => isChained(record) && isIntact(record);
 
 /** Whether a record is a tombstone that hides this id. */
 export const removes = (record: LogRecord, id: string): boolean =>

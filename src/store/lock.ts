@@ -1,4 +1,5 @@
 // One writer at a time. A lock that fails does no more than fork the chain, which the next write joins.
+import { mkdirSync, rmdirSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { lockSync } from 'proper-lockfile';
 import { SelvedgeError } from '../record/error.ts';
@@ -7,6 +8,9 @@ import { errorCode } from './files.ts';
 /** A holder renews its lock while it lives, so one that is this old was left by a dead process. */
 const STALE_MS = 4000;
 const WAIT_MS = 120_000;
+
+/** Given all of node:fs, the library would copy it, and so load its streams and promises. */
+const LOCK_FS = { mkdirSync, rmdirSync, statSync, utimesSync };
 
 /** Writers in one process queue here, instead of polling the file system. */
 const queues = new Map<string, Promise<unknown>>();
@@ -42,6 +46,7 @@ async function acquire(path: string): Promise<() => void> {
       const release = lockSync(path, {
         lockfilePath: path,
         realpath: false,
+        fs: LOCK_FS,
         stale: STALE_MS,
         update: 1000,
         onCompromised,

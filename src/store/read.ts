@@ -1,6 +1,6 @@
 // Opening the log for a read. Reads take no lock: one that the log changes under starts again.
 import { SelvedgeError } from '../record/error.ts';
-import { Cache } from './index/cache.ts';
+import { Cache, unpackWords } from './index/cache.ts';
 import { MANIFEST_NAME, type Manifest } from './index/manifest.ts';
 import { type IndexContext, Segment } from './index/segment.ts';
 import { Snapshot } from './index/snapshot.ts';
@@ -48,11 +48,10 @@ const contextFor = (store: Store, log: LogFiles): IndexContext => ({
 async function openSnapshot(context: IndexContext, distrust: boolean): Promise<Snapshot> {
   const manifest = distrust ? undefined : context.cache.readJson<Manifest>(MANIFEST_NAME);
   if (manifest?.signature !== context.log.signature) return update(context, manifest);
-  const tail = { start: manifest.segments.at(-1)?.end ?? 0, end: context.log.size };
-  return new Snapshot(context, {
-    manifest,
-    segments: [...manifest.segments, tail].map((info) => new Segment(context, info)),
-  });
+  const { tail } = manifest;
+  const segments = manifest.segments.map((info) => new Segment(context, info));
+  if (tail) segments.push(new Segment(context, tail, unpackWords(tail.table)));
+  return new Snapshot(context, { manifest, segments });
 }
 
 async function update(context: IndexContext, old: Manifest | undefined, appended?: Appended): Promise<Snapshot> {

@@ -1,16 +1,19 @@
-// Files that can be rebuilt: arrays of 32-bit words, read by the page. Each page carries a checksum that is seeded by
-// this clone and the file's name, so a file that is torn, corrupt or committed by someone else is never believed.
-import { closeSync, openSync, readdirSync, readSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+// Files that can be rebuilt: arrays of 32-bit words that are read by the page, and JSON that is read whole. Their
+// checksums are seeded by this clone and the file's name, so one that is torn, corrupt or committed is never believed.
+import { closeSync, constants, ftruncateSync, openSync, readdirSync, readSync, rmSync, writeSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { textKey } from '../../record/keys.ts';
 import { ifPossible, localFolder, replaceFile } from '../files.ts';
 import { lookAt } from '../locate.ts';
 import { Outdated } from '../log-files.ts';
 
 /** Change with the layout of any cache file, or with the keys that records are filed under. */
-const LAYOUT_VERSION = 1;
+const LAYOUT_VERSION = 2;
 const PAGE_WORDS = 255;
 const PAGE_BYTES = 4 * (PAGE_WORDS + 1);
+const FEW_WORDS = 32;
+const MAX_JSON_BYTES = 256 * 1024 * 1024;
+const FOUR_SPACES = 0x20202020;
 const MAX_KEPT_PAGES = 8192;
 /** Another process may be about to name a file younger than this in its manifest. */
 const SWEEP_AFTER_MS = 10_000;
@@ -50,7 +53,7 @@ export class Cache {
       return page[index % PAGE_WORDS] as number;
     };
     const slice = (start: number, end: number): Uint32Array => {
-      if (end - start <= PAGE_WORDS) return new Uint32Array(end - start).map((_, index) => at(start + index));
+      if (end - start <= FEW_WORDS) return new Uint32Array(end - start).map((_, index) => at(start + index));
       const firstPage = Math.floor(start / PAGE_WORDS);
       const words = this.readPages(name, firstPage, Math.ceil(end / PAGE_WORDS) - firstPage);
       return words.subarray(start - firstPage * PAGE_WORDS, end - firstPage * PAGE_WORDS);
@@ -59,41 +62,38 @@ export class Cache {
   }
 
   has(name: string): boolean {
-    return lookAt(join(this.dir, name))?.isFile() === true;
+    return lookAt(this.dir + sep + name)?.isFile() === true;
   }
 
   /** Returns false where nothing can be written, as in a read-only checkout. */
   write(name: string, words: Uint32Array): boolean {
-    const written = ifPossible(() => {
-      localFolder(this.storeDir, 'index');
-      replaceFile(join(this.dir, name), toPages(words, this.seed(name)));
-      return true;
-    });
-    return written ?? false;
+    return this.ifWritable(() => replaceFile(join(this.dir, name), toPages(words, this.seed(name))));
   }
 
   /** What writeJson stored under this name, or undefined. */
   readJson<T>(name: string): T | undefined {
-    try {
-      const words = this.words(name);
-      const length = words.at(0);
-      const text = words.slice(1, 1 + Math.ceil(length / 4));
-      return JSON.parse(Buffer.from(text.buffer, text.byteOffset, length).toString());
-    } catch (error) {
-      if (error instanceof Outdated) return undefined;
-      throw error;
-    } finally {
-      this.close(name);
-    }
+    const stats = lookAt(this.dir + sep + name);
+    if (!stats?.isFile() || stats.size % 4 !== 0 || stats.size === 0 || stats.size > MAX_JSON_BYTES) return undefined;
+    const words = new Uint32Array(stats.size / 4);
+    ifPossible(() => using(openSync(this.dir + sep + name, 'r'), (fd) => readSync(fd, words, 0, stats.size, 0)));
+    if (words[0] !== checksum(words, 1, words.length, this.seed(name))) return undefined;
+    return JSON.parse(Buffer.from(words.buffer, 4).toString());
   }
 
+  /** Writes in place, because ext4 flushes a file that is renamed over another. A torn one fails its checksum. */
   writeJson(name: string, value: unknown): boolean {
     const text = JSON.stringify(value);
-    const length = Buffer.byteLength(text);
-    const words = new Uint32Array(1 + Math.ceil(length / 4));
-    words[0] = length;
+    const words = new Uint32Array(1 + Math.ceil(Buffer.byteLength(text) / 4)).fill(FOUR_SPACES);
     Buffer.from(words.buffer, 4).write(text);
-    return this.write(name, words);
+    return this.ifWritable(() => {
+      const path = this.dir + sep + name;
+      if (lookAt(path)?.isFile() === false) rmSync(path, { recursive: true });
+      words[0] = checksum(words, 1, words.length, this.seed(name));
+      using(openSync(path, constants.O_WRONLY | constants.O_CREAT | constants.O_NOFOLLOW), (fd) => {
+        writeSync(fd, words);
+        ftruncateSync(fd, words.byteLength);
+      });
+    });
   }
 
   /** Deletes the files that `isGarbage` names; unless `atOnce`, only those that nobody can still be working on. */
@@ -107,13 +107,19 @@ export class Cache {
     });
   }
 
-  /** Lets go of one file, or of all. A later read opens it again. */
-  close(only?: string): void {
-    for (const [name, fd] of this.open) {
-      if (only !== undefined && name !== only) continue;
-      closeSync(fd);
-      this.open.delete(name);
-    }
+  /** Lets go of the files. A later read opens them again. */
+  close(): void {
+    for (const fd of this.open.values()) closeSync(fd);
+    this.open.clear();
+  }
+
+  private ifWritable(write: () => void): boolean {
+    const written = ifPossible(() => {
+      localFolder(this.storeDir, 'index');
+      write();
+      return true;
+    });
+    return written ?? false;
   }
 
   private readPages(name: string, firstPage: number, count: number): Uint32Array {
@@ -127,7 +133,8 @@ export class Cache {
     const seed = this.seed(name);
     for (let page = 0; page < count; page++) {
       const start = page * (PAGE_WORDS + 1);
-      if (checksum(pages, start, seed + firstPage + page) !== pages[start + PAGE_WORDS]) throw new Outdated('index');
+      if (checksum(pages, start, start + PAGE_WORDS, seed + firstPage + page) !== pages[start + PAGE_WORDS])
+        throw new Outdated('index');
       if (page > 0) pages.copyWithin(page * PAGE_WORDS, start, start + PAGE_WORDS);
     }
     return pages;
@@ -150,15 +157,29 @@ function toPages(words: Uint32Array, seed: number): Uint8Array {
   for (let page = 0; page < count; page++) {
     const start = page * (PAGE_WORDS + 1);
     pages.set(words.subarray(page * PAGE_WORDS, (page + 1) * PAGE_WORDS), start);
-    pages[start + PAGE_WORDS] = checksum(pages, start, seed + page);
+    pages[start + PAGE_WORDS] = checksum(pages, start, start + PAGE_WORDS, seed + page);
   }
   return new Uint8Array(pages.buffer);
 }
 
-function checksum(pages: Uint32Array, start: number, seed: number): number {
+function checksum(words: Uint32Array, start: number, end: number, seed: number): number {
   let sum = seed | (1 << 30);
-  for (let at = start, end = start + PAGE_WORDS; at < end; at++) {
-    sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ (pages[at] as number), 0x01000193);
-  }
+  for (let at = start; at < end; at++)
+    sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ (words[at] as number), 0x01000193);
   return sum >>> 0;
 }
+
+function using<T>(fd: number, use: (fd: number) => T): T {
+  try {
+    return use(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
+/** Words as text, to go inside JSON. */
+export const packWords = (words: Uint32Array): string =>
+  Buffer.from(words.buffer, words.byteOffset, words.byteLength).toString('base64');
+
+export const unpackWords = (text: string): Uint32Array =>
+  new Uint32Array(new Uint8Array(Buffer.from(text, 'base64')).buffer);

@@ -7,8 +7,10 @@ export const MANIFEST_NAME = 'manifest';
 /** What the index holds, and the state of the log that it holds it for. */
 export interface Manifest {
   signature: string;
-  /** They run from the start of the log without a gap. What follows them is the tail. */
+  /** They run from the start of the log without a gap. */
   segments: SegmentInfo[];
+  /** The last few lines. Their table is small, and changes with every write, so it is kept here. */
+  tail?: SegmentInfo & { table: string };
   /** Id keys that more than one line speaks for. It may name more. */
   repeats: Key[];
   /** Holds every head, and perhaps more. */

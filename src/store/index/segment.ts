@@ -1,6 +1,6 @@
 // The index of one stretch of the log. It never changes: when git cuts the log short, the positions past the cut are
-// skipped. The last few lines have no file, and are filed in memory by whoever reads them.
-import { type Key, keysOf } from '../../record/keys.ts';
+// skipped.
+import type { Key } from '../../record/keys.ts';
 import type { KeyFamily } from '../../record/records.ts';
 import type { LogFiles } from '../log-files.ts';
 import { type Cache, type Words, wordsInMemory } from './cache.ts';
@@ -8,8 +8,7 @@ import { fileLines, type Stretch } from './filing.ts';
 import { lookUp } from './postings.ts';
 
 export interface SegmentInfo extends Stretch {
-  /** Undefined for the tail. */
-  name?: string;
+  name: string;
   /** Whether the files hold positions at or past `end`. */
   cut?: boolean;
 }
@@ -66,17 +65,17 @@ export class Segment {
   private openTable(family: KeyFamily | undefined): Words {
     const { log, cache, onProgress } = this.context;
     const { name, start, end } = this.info;
-    if (name !== undefined && !family) return cache.words(name);
-    const file = name && `${name}.${family?.name}`;
+    if (!family) return cache.words(name);
+    const file = `${name}.${family.name}`;
     // A table built after a cut lacks the lines past it, so it is named for its end.
-    const cutFile = file && `${file}.${end}`;
-    const existing = file && [file, cutFile as string].find((candidate) => cache.has(candidate));
+    const cutFile = `${file}.${end}`;
+    const existing = [file, cutFile].find((candidate) => cache.has(candidate));
     if (existing) return cache.words(existing);
     const words = fileLines(log, this.info, {
-      keysOf: family?.keysOf ?? keysOf,
-      afterBlock: (block) => file && onProgress('Indexing', block.end - start, end - start),
+      keysOf: family.keysOf,
+      afterBlock: (block) => onProgress('Indexing', block.end - start, end - start),
     });
-    if (file) cache.write(this.info.cut ? (cutFile as string) : file, words);
+    cache.write(this.info.cut ? cutFile : file, words);
     return wordsInMemory(words);
   }
 }

@@ -6,12 +6,13 @@ import { parseLineQuickly } from '../../record/line.ts';
 import { remember } from '../../record/sequence.ts';
 import { uniqueName } from '../files.ts';
 import type { Block, LogFiles } from '../log-files.ts';
+import { packWords } from './cache.ts';
 import { fileLines } from './filing.ts';
 import { MANIFEST_NAME, type Manifest } from './manifest.ts';
 import { type IndexContext, Segment, type SegmentInfo } from './segment.ts';
 
-/** Every reader parses the tail, so it is kept short. */
-const MAX_TAIL_BYTES = 16 * 1024;
+/** Every write files the tail again, so it is kept short. */
+const MAX_TAIL_BYTES = 8 * 1024;
 /** A new segment swallows those that are not this many times its size, which keeps their number logarithmic. */
 const SEGMENT_RATIO = 8;
 const MAX_CHECKPOINT_HEADS = 32;
@@ -66,8 +67,9 @@ export function updateIndex(context: IndexContext, old: Manifest | undefined, ap
       context.onProgress('Indexing', block.end - stretch.start, end - stretch.start);
     },
   });
-  const last: SegmentInfo = needsSegment ? { ...stretch, name: `segment-${uniqueName()}` } : stretch;
-  const segments = [...kept.map((info) => new Segment(context, info)), new Segment(context, last, words)];
+  const last: SegmentInfo = { ...stretch, name: `segment-${uniqueName()}` };
+  const segments = kept.map((info) => new Segment(context, info));
+  if (last.end > last.start) segments.push(new Segment(context, last, words));
   const repeats = new Set(unchanged > 0 ? old?.repeats : []);
   // When every id is new, only those that stand next to their like in order need a look.
   const suspects =
@@ -82,6 +84,7 @@ export function updateIndex(context: IndexContext, old: Manifest | undefined, ap
   const manifest: Manifest = {
     signature: log.signature,
     segments: needsSegment ? [...kept, last] : kept,
+    tail: needsSegment || last.end === last.start ? undefined : { ...last, table: packWords(words) },
     repeats: [...repeats],
     headCandidates: appended?.head ? [appended.head.hash] : heads.list(),
     head: appended?.head,
@@ -90,11 +93,13 @@ export function updateIndex(context: IndexContext, old: Manifest | undefined, ap
       : [...(old?.epochs ?? []), { name: uniqueName(), kept: unchanged }].slice(-MAX_EPOCHS),
   };
   const isSaved =
-    last.name === undefined || (cache.write(last.name, words) && cache.writeJson(checkpointsName(last), checkpoints));
+    !needsSegment || (cache.write(last.name, words) && cache.writeJson(checkpointsName(last), checkpoints));
   if (isSaved && log.files.length > 0) cache.writeJson(MANIFEST_NAME, manifest);
   if (needsSegment) {
     const inUse = new Set(manifest.segments.map((segment) => segment.name));
-    cache.sweep((name) => name.endsWith('.tmp') || (name.startsWith('segment-') && !inUse.has(name.split('.')[0])));
+    cache.sweep(
+      (name) => name.endsWith('.tmp') || (name.startsWith('segment-') && !inUse.has(name.split('.')[0] ?? '')),
+    );
   }
   return { manifest, segments };
 }
