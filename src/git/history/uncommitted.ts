@@ -3,7 +3,7 @@ import type { CheckedLine } from '../../chain/check.ts';
 import type { Store } from '../../store/locate.ts';
 import type { LogFile, LogFiles } from '../../store/log-files.ts';
 import type { Git } from '../git.ts';
-import { combine, diffLines, type LineDiff } from '../line-diff.ts';
+import { combine, diffLines, type LineDiff, textLines } from '../line-diff.ts';
 import { readStoredFiles, type StoredFile, storeFilesAt } from '../store-at.ts';
 
 const BLOCK_BYTES = 1024 * 1024;
@@ -11,6 +11,8 @@ const BLOCK_BYTES = 1024 * 1024;
 export interface ChangesSince {
   /** Lines that a file had and no longer has. They may have moved to another. */
   removed: string[];
+  /** Lines that no file had. Of a file that has only grown, only the new end is read. */
+  added(): string[];
   /** Whether the commit held a line, given its file, position and text. */
   held(line: CheckedLine): boolean;
 }
@@ -44,6 +46,13 @@ export async function changesSince(
   const moved = new Set(removed);
   return {
     removed,
+    added() {
+      const appended = log.files.flatMap(({ name, start, size }) => {
+        const from = ends.get(name) ?? start;
+        return from < start + size ? textLines(log.read(from, Buffer.allocUnsafe(start + size - from))) : [];
+      });
+      return added.concat(appended.filter((text) => !moved.has(text)));
+    },
     held: ({ file, position, text }) =>
       position < (ends.get(file) ?? 0) ? fresh.size === 0 || !fresh.has(text) : moved.has(text),
   };

@@ -1,0 +1,193 @@
+// What a review says, in words. The terminal, the comment and the annotations each lay this out in their own way.
+import type { EventRow } from '../../recall/rows.ts';
+import { shortId } from '../../record/record.ts';
+import { remember } from '../../record/sequence.ts';
+import type { Clash } from '../../review/clashes.ts';
+import type { Loss } from '../../review/losses.ts';
+import type { Reopening, Review } from '../../review/review.ts';
+import { plain } from '../output.ts';
+import { PATH_WIDTH, reasonOf, shortCommit } from '../record/event-lines.ts';
+import { oneLine, shellWord } from '../style.ts';
+
+export interface Section {
+  kind: 'lost' | 'defied' | 'reopened' | 'fired' | 'added' | 'tombstoned' | 'nearby' | 'unlogged';
+  title: string;
+  items: Item[];
+  /** The next step. */
+  advice?: string;
+}
+
+export interface Item {
+  head: string;
+  details: [name: string, text: string][];
+  /** Commands that settle it. They hold recorded text, and no control character. */
+  commands?: string[];
+}
+
+/** Sets off one line of recorded text. Everything that is not Selvedge's own wording passes through it. */
+export type Quote = (line: string) => string;
+
+export const BASE_OPTION = { '--base <rev>': 'What the branch is to be merged into (default: the default branch)' };
+
+const REASON_WIDTH = 600;
+const MAX_NAMED = 6;
+const OUTCOMES: Record<string, string> = { reject: 'Rejected', revert: 'Reverted' };
+const BY_REVERT = ' (by a revert, which passes)';
+
+/** The sections that have something to say, the gravest first. */
+export function outline(review: Partial<Review>, quote: Quote): Section[] {
+  const { lost = [], defied = [], reopened = [], fired = [], added = [], nearby = [] } = review;
+  const { tombstoned = [], unlogged = [] } = review;
+  const words = new Wording(quote);
+  const sections: Section[] = [
+    {
+      kind: 'lost',
+      title: 'Records lost or altered',
+      items: lost.map((loss) => words.loss(loss)),
+      advice: lost.every(({ by_revert }) => by_revert) ? 'The next write restores them.' : 'Run: selvedge repair',
+    },
+    {
+      kind: 'defied',
+      title: 'Goes against a standing verdict',
+      items: defied.map((clash) => words.clash(clash)),
+      advice: 'Change the code or, if the reason no longer holds, supersede the verdict and commit the record.',
+    },
+    {
+      kind: 'reopened',
+      title: 'Re-opened',
+      items: alike(reopened, ({ supersede, verdict }) => [supersede.reasoning, verdict?.reasoning]).map((group) =>
+        words.reopening(group),
+      ),
+    },
+    {
+      kind: 'fired',
+      title: 'Conditions that this change fires',
+      items: fired.map((row) => words.decision([row], [['now', words.reason(row.stale_reason)]])),
+    },
+    {
+      kind: 'added',
+      title: 'Decisions',
+      items: alike(added, (row) => [row.change_type, row.reasoning, ...termsOf(row)]).map((rows) =>
+        words.decision(rows),
+      ),
+    },
+    {
+      kind: 'tombstoned',
+      title: 'Pruned or redacted',
+      items: tombstoned.length > 0 ? [{ head: words.names(tombstoned.map(shortId)), details: [] }] : [],
+    },
+    { kind: 'nearby', title: 'Verdicts on what it touches', items: nearby.map((clash) => words.clash(clash)) },
+    {
+      kind: 'unlogged',
+      title: 'Changed with no record',
+      items: unlogged.map((path) => ({ head: words.names([path]), details: [] })),
+      advice: 'Record why with: selvedge log PATH modify -r "why"',
+    },
+  ];
+  return sections.filter(({ items }) => items.length > 0);
+}
+
+class Wording {
+  private readonly quote: Quote;
+
+  constructor(quote: Quote) {
+    this.quote = quote;
+  }
+
+  loss({ status, id, change_type, entity_path, reasoning, by_revert }: Loss): Item {
+    if (status === 'damaged') return { head: reasoning, details: [] };
+    const what = this.names([[change_type, entity_path].join(' '), shortId(id)]);
+    return {
+      head: `${status === 'lost' ? 'Lost' : 'Altered'}${by_revert ? BY_REVERT : ''}: ${what}`,
+      details: reasoning ? [['why', this.reason(reasoning)]] : [],
+    };
+  }
+
+  clash({ hits, tried, stale_reason, by_revert }: Clash): Item {
+    const [{ verdict, denies }] = hits;
+    const origin = hits.find((hit) => hit.verdict.origin)?.verdict.origin;
+    const acts = hits.filter((hit) => hit.denies).map(({ path, why }) => (why.includes(path) ? why : `${path} ${why}`));
+    const details: Item['details'] = [
+      ...this.grounds(verdict),
+      ['tried for', tried && this.reason(tried)],
+      ['this change', this.names(acts)],
+      ['due', stale_reason && this.reason(stale_reason)],
+      ['first', denies && origin ? `merge or rebase on ${this.names([origin])}, which holds this verdict` : ''],
+    ];
+    return {
+      head: `${this.verdict(verdict)}${by_revert ? BY_REVERT : ''}: ${this.paths(hits.map((hit) => hit.verdict))}`,
+      details: details.filter(([, text]) => text),
+      ...(denies && !by_revert && { commands: hits.map((hit) => supersedeCommand(hit.verdict)) }),
+    };
+  }
+
+  reopening(group: [Reopening, ...Reopening[]]): Item {
+    const [{ supersede, verdict }] = group;
+    const then = verdict ? `${this.verdict(verdict)}: ${this.reason(verdict.reasoning)}` : 'The log does not hold it.';
+    return {
+      head: this.paths(group.map((reopening) => reopening.supersede)),
+      details: [
+        ['then', then],
+        ['now', this.reason(supersede.reasoning)],
+      ],
+    };
+  }
+
+  decision(rows: [EventRow, ...EventRow[]], more: Item['details'] = []): Item {
+    const [row] = rows;
+    const type = /^[a-z_]{1,20}$/.test(row.change_type) ? row.change_type : this.names([row.change_type]);
+    return { head: `${type} ${this.paths(rows.toReversed())}`, details: [...this.grounds(row), ...more] };
+  }
+
+  names(names: readonly string[]): string {
+    const distinct = [...new Set(names)];
+    const shown = distinct.slice(0, MAX_NAMED).map((name) => this.quote(oneLine(name, PATH_WIDTH)));
+    return shown.join(', ') + (distinct.length > MAX_NAMED ? ` and ${distinct.length - MAX_NAMED} more` : '');
+  }
+
+  reason(text: string): string {
+    return text.trim() ? this.quote(reasonOf(text, REASON_WIDTH)) : 'No reason was recorded.';
+  }
+
+  private paths(rows: readonly EventRow[]): string {
+    const labels = [...new Set(rows.flatMap((row) => row.labels ?? []))];
+    return this.names(rows.map((row) => row.entity_path)) + (labels.length > 0 ? ` (${labels.join(', ')})` : '');
+  }
+
+  private verdict({ change_type, timestamp, git_commit }: EventRow): string {
+    const outcome = Object.hasOwn(OUTCOMES, change_type) ? OUTCOMES[change_type] : 'Decided';
+    const day = /^\d{4}-\d\d-\d\d/.exec(timestamp)?.[0];
+    return [outcome, day, git_commit && `in ${this.quote(shortCommit(git_commit))}`].filter(Boolean).join(' ');
+  }
+
+  private grounds(row: EventRow): Item['details'] {
+    const terms = termsOf(row).map(([name, text]): [string, string] => [name, this.reason(text)]);
+    return [['why', this.reason(row.reasoning)], ...terms];
+  }
+}
+
+function termsOf(row: EventRow): Item['details'] {
+  const terms: Item['details'] = [
+    ['constraint', row.constraint],
+    ['expires when', row.expires_when],
+    ['stale when', row.stale_when],
+  ];
+  return terms.filter(([, text]) => text);
+}
+
+/** Puts together what says the same. */
+function alike<T>(items: readonly T[], saying: (item: T) => unknown[]): [T, ...T[]][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) remember(groups, JSON.stringify(saying(item)), () => []).push(item);
+  return [...groups.values()] as [T, ...T[]][];
+}
+
+/** People paste this into a shell, so a word that cannot be shown exactly is left for them to fill in. */
+function supersedeCommand({ entity_path: path, id }: EventRow): string {
+  const word = (text: string, placeholder: string): string =>
+    text.length <= PATH_WIDTH && !/[\n\t]/.test(text) && plain(text) === text ? shellWord(text) : placeholder;
+  const options = `--supersedes ${word(/^[\da-f]{8}-/.test(id) ? shortId(id) : id, 'ID')} -r "what has changed"`;
+  return `selvedge supersede ${path.startsWith('-') ? `${options} -- ${word(path, 'PATH')}` : `${word(path, 'PATH')} ${options}`}`;
+}
+
+export const andMore = (count: number): string[] => (count > 0 ? [`and ${count} more`] : []);

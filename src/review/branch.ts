@@ -1,0 +1,20 @@
+// A branch as each part of a review sees it.
+import type { Git } from '../git/git.ts';
+import type { Reading } from '../operations/reading.ts';
+import type { Change } from '../recall/edits/edit.ts';
+import type { EventEntry } from '../record/lookup.ts';
+import type { Store } from '../store/locate.ts';
+import type { Settings } from '../store/settings.ts';
+import type { Base } from './base.ts';
+
+/** Its `records` are the working tree's log, with the events that the base gained since the fork. */
+export interface Branch extends Reading {
+  store: Store;
+  git: Git;
+  base: Base;
+  /** The base's. */
+  settings: Settings;
+  change: Change;
+  /** The events that the branch adds, by id, newest first. */
+  own: ReadonlyMap<string, EventEntry>;
+}

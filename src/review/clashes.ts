@@ -1,0 +1,78 @@
+// The standing verdicts that a branch's diff runs into, found by the gate's matcher and told one occasion at a time.
+import { Conditions } from '../operations/conditions.ts';
+import { brief, grouped } from '../recall/briefing.ts';
+import { type Edit, linesOf } from '../recall/edits/edit.ts';
+import { type Hit, matchEdits } from '../recall/edits/match.ts';
+import { attemptsClosedBy } from '../recall/links.ts';
+import { type EventRow, toRow } from '../recall/rows.ts';
+import type { Event } from '../record/record.ts';
+import { newestFirst } from '../record/sequence.ts';
+import type { Branch } from './branch.ts';
+import type { Rollbacks } from './rollbacks.ts';
+
+export interface ClashHit extends Omit<Hit, 'verdict'> {
+  verdict: EventRow;
+  /** An added line of the file, from 1: one that was tried before, if there is one. */
+  line: number;
+}
+
+/** Verdicts that were given together for one reason, as those on each file of a reverted commit are. */
+export interface Clash {
+  /** Those that deny first. */
+  hits: [ClashHit, ...ClashHit[]];
+  /** Why it had been tried. Empty for a rejection. */
+  tried: string;
+  /** Why the verdict is due for review, if it is. That lifts nothing. */
+  stale_reason: string;
+  /** Only reverts on the branch go against it. */
+  by_revert: boolean;
+}
+
+/** Newest first. A clash is defied when its first hit denies. */
+export async function findClashes(branch: Branch, rollbacks: () => Promise<Rollbacks>): Promise<Clash[]> {
+  const { store, records, change, settings, own } = branch;
+  const conditions = new Conditions(store, branch, { staleDays: settings.stale_days });
+  const edits = new Map(change.edits.map((edit) => [edit.path, edit]));
+  const briefed = [];
+  for (const hit of await matchEdits(records, change, { watchGlobs: settings.hook.watch_globs })) {
+    const { record } = hit.verdict;
+    const attempts = attemptsClosedBy(records, record).map((attempt) => attempt.record);
+    const row: ClashHit = {
+      ...hit,
+      verdict: toRow(hit.verdict),
+      denies: hit.denies && (!own.has(record.id) || defiesOwn(hit)),
+      line: lineOf(edits.get(hit.path), attempts[0] ?? record),
+    };
+    briefed.push({ ...brief(hit.verdict, await conditions.of(record)), row, tried: attempts[0]?.reasoning ?? '' });
+  }
+  const clashes: Clash[] = [];
+  for (const group of grouped(briefed.sort((a, b) => newestFirst(a.entry, b.entry)))) {
+    const hits = group.map(({ row }) => row).reverse();
+    const denying = hits.filter(({ denies }) => denies);
+    // The branch's own verdicts are told among its decisions.
+    if (denying.length === 0 && own.has(group[0].row.verdict.id)) continue;
+    const excuse = denying.length > 0 ? (await rollbacks()).excuse : () => false;
+    clashes.push({
+      hits: [...denying, ...hits.filter(({ denies }) => !denies)] as Clash['hits'],
+      tried: group[0].tried,
+      stale_reason: group[0].explanation,
+      by_revert: denying.length > 0 && denying.every(({ path, verdict }) => excuse(path, verdict)),
+    });
+  }
+  return clashes;
+}
+
+/**
+ * A verdict is often logged while its file or symbol is being written: "no Redis in here". So one from the branch
+ * itself is defied only by what it ruled out, and not by a mere edit, or by an addition that it knew of.
+ */
+const defiesOwn = ({ why, verdict }: Hit): boolean =>
+  why.startsWith('brings back') || (why.startsWith('adds') && !verdict.record.saw?.length);
+
+function lineOf(edit: Edit | undefined, { diff = '' }: Event): number {
+  if (!edit) return 1;
+  const [old, tried] = [new Set(linesOf(edit.before())), new Set(linesOf(diff))];
+  const fresh = edit.added.filter((line) => !old.has(line));
+  const line = fresh.find((text) => tried.has(`+${text}`)) ?? fresh[0];
+  return line === undefined ? 1 : linesOf(edit.after()).indexOf(line) + 1;
+}

@@ -1,0 +1,117 @@
+// One review of a branch against its base, as plain data. docs/review.md states the rules.
+import { changedTexts } from '../git/changed-texts.ts';
+import { type Git, requireGit } from '../git/git.ts';
+import { changesSince } from '../git/history/uncommitted.ts';
+import { gitPath } from '../git/store-at.ts';
+import { type Answer, read } from '../operations/reading.ts';
+import { workspaceOf } from '../operations/workspace.ts';
+import { type Change, editFromTexts, once } from '../recall/edits/edit.ts';
+import { type EventRow, toRow } from '../recall/rows.ts';
+import { type Damage, parseLine } from '../record/line.ts';
+import { type EventEntry, eventWithId } from '../record/lookup.ts';
+import { compareText, isEvent, isTombstone, type LogRecord } from '../record/record.ts';
+import type { Records } from '../record/records.ts';
+import { newestFirst } from '../record/sequence.ts';
+import { IndexedRecords } from '../store/index/indexed-records.ts';
+import type { Store } from '../store/locate.ts';
+import { type Base, findBase, gainedByBase, settingsAt } from './base.ts';
+import type { Branch } from './branch.ts';
+import { type Clash, findClashes } from './clashes.ts';
+import { type Fired, findFired } from './fired.ts';
+import { findLosses, type Loss } from './losses.ts';
+import { findRollbacks } from './rollbacks.ts';
+import { findUnlogged } from './unlogged.ts';
+
+export interface ReviewInput {
+  /** The revision that the branch is to be merged into. Default: the default branch. */
+  base?: string | undefined;
+}
+
+export interface Reopening {
+  supersede: EventRow;
+  /** Null if the log does not hold it. */
+  verdict: EventRow | null;
+}
+
+/** Events are newest first. Paths are relative to the store's root. */
+export interface Review {
+  base: Base;
+  /** The store's root within the repository; empty at its top. */
+  folder: string;
+  /** How many of the project's files differ. */
+  files: number;
+  /** The branch's events, supersedes aside. */
+  added: EventRow[];
+  reopened: Reopening[];
+  /** Standing verdicts that the diff goes against. */
+  defied: Clash[];
+  /** Standing verdicts that it only comes close to. */
+  nearby: Clash[];
+  fired: Fired[];
+  lost: Loss[];
+  /** Ids of the records that the branch prunes or redacts. */
+  tombstoned: string[];
+  /** Changed code files that none of the branch's events covers. */
+  unlogged: string[];
+}
+
+/** Reviews the working tree's log and tracked files. The journal is not read, since CI has none. Needs the git program. */
+export async function review(store: Store, input: ReviewInput = {}): Promise<Answer<Review>> {
+  const git = await requireGit(store);
+  const base = await findBase(store, git, input.base);
+  const code = Promise.all([changeSince(store, git, base), settingsAt(store, git, base)]);
+  // It is awaited below, unless the log's side fails first.
+  code.catch(() => {});
+  return read(store, 'branch', async ({ snapshot, warnings }) => {
+    const [[change, settings], lines, gained] = await Promise.all([
+      code,
+      changesSince(store, git, snapshot.log, base.fork),
+      gainedByBase(store, git, base, snapshot),
+    ]);
+    warnings.push(...settings.problems.map((problem) => `${base.revision}: ${problem}`));
+    const records = new IndexedRecords(snapshot, gained);
+    const added = lines.added().map(parseLine);
+    const own = ownEvents(records, added);
+    const branch: Branch = { store, git, base, settings, change, own, records, snapshot, warnings };
+    const rollbacks = once(() => findRollbacks(branch));
+    const clashes = await findClashes(branch, rollbacks);
+    const rows = [...own.values()].map(toRow);
+    return {
+      base,
+      folder: gitPath(store, store.root),
+      files: change.edits.length,
+      added: rows.filter(({ change_type }) => change_type !== 'supersede'),
+      reopened: rows.filter(({ change_type }) => change_type === 'supersede').map((row) => reopening(records, row)),
+      defied: clashes.filter(({ hits }) => hits[0].denies),
+      nearby: clashes.filter(({ hits }) => !hits[0].denies),
+      fired: await findFired(branch),
+      lost: await findLosses(branch, lines.removed, added, rollbacks),
+      tombstoned: added.flatMap((record) =>
+        typeof record !== 'string' && isTombstone(record) ? record.removed.map(({ id }) => id) : [],
+      ),
+      unlogged: await findUnlogged(branch, rollbacks),
+    };
+  });
+}
+
+async function changeSince(store: Store, git: Git, { fork }: Base): Promise<Change> {
+  const texts = await changedTexts(store, git, fork, workspaceOf(store).read);
+  const edits = texts
+    .filter(({ before, after, movedFrom }) => before !== after || movedFrom)
+    .map(({ path, before, after, movedFrom }) => ({ ...editFromTexts(path, before, after), movedFrom }));
+  return { edits: edits.sort((a, b) => compareText(a.path, b.path)) };
+}
+
+/** As they are served: once each, amended, and without those that a tombstone hides. */
+function ownEvents(records: Records, added: readonly (LogRecord | Damage)[]): Map<string, EventEntry> {
+  const entries = added.flatMap((record) => {
+    if (typeof record === 'string' || !isEvent(record)) return [];
+    return eventWithId(records, record.id) ?? [];
+  });
+  return new Map(entries.sort(newestFirst).map((entry) => [entry.record.id, entry]));
+}
+
+function reopening(records: Records, supersede: EventRow): Reopening {
+  const verdict = eventWithId(records, supersede.supersedes);
+  return { supersede, verdict: verdict ? toRow(verdict) : null };
+}
