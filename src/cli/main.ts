@@ -42,4 +42,6 @@ main(nameFirst(process.argv.slice(2)))
   .then((code) => {
     clearProgress();
     process.exitCode ??= code;
+    // With nothing left to wait for, an orderly shutdown would only collect garbage.
+    if (process.getActiveResourcesInfo().length === 0) process.exit();
   });

@@ -7,6 +7,6 @@ const option = (name: string): string | undefined =>
   (flags.includes(name) ? flags[flags.indexOf(name) + 1] : undefined);
 
 // The answer is written by then, and exiting at once skips taking the heap apart.
-runHook({ hook, agent: option('--agent'), dir: option('--dir'), dryRun: flags.includes('--dry-run') }).then(
-  process.exit,
+runHook({ hook, agent: option('--agent'), dir: option('--dir'), dryRun: flags.includes('--dry-run') }).then((status) =>
+  process.exit(status),
 );

@@ -8,7 +8,7 @@ import type { HistoryInput } from '../generated/tools/history.ts';
 import { CHANGESETS, type ChangesetSummary } from '../recall/changesets.ts';
 import { type EventFilter, filterEvents } from '../recall/filter.ts';
 import { supersederOf } from '../recall/links.ts';
-import { alteredWarnings, type EventRow, toRow } from '../recall/rows.ts';
+import { alteredWarnings, type EventRow, toRows } from '../recall/rows.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { compareText, timeOf } from '../record/record.ts';
 import { take } from '../record/sequence.ts';
@@ -27,19 +27,18 @@ export interface DiffRow extends EventRow {
 export async function diff(store: Store, input: DiffInput): Promise<Answer<DiffRow[]>> {
   checkInput(validDiff, input);
   const path = entityPathIn(store, input.entity_path);
-  return readRows(store, 'branch', ({ records }) =>
-    take(filterEvents(records, { path }), input.limit ?? 20).map((entry) => ({
-      ...toRow(entry),
-      superseded_by: supersederOf(records, entry.record)?.record.id ?? '',
-    })),
-  );
+  return readRows(store, 'branch', ({ records }) => {
+    const entries = take(filterEvents(records, { path }), input.limit ?? 20);
+    const superseders = entries.map(({ record }) => supersederOf(records, record)?.record.id ?? '');
+    return toRows(entries).map((row, at) => Object.assign(row, { superseded_by: superseders[at] ?? '' }));
+  });
 }
 
 /** Recent events, newest first. */
 export async function history(store: Store, input: HistoryInput = {}): Promise<Answer<EventRow[]>> {
   checkInput(validHistory, input);
   const filter = toFilter(store, input);
-  return readRows(store, 'branch', ({ records }) => take(filterEvents(records, filter), input.limit ?? 50).map(toRow));
+  return readRows(store, 'branch', ({ records }) => toRows(take(filterEvents(records, filter), input.limit ?? 50)));
 }
 
 /** The events of one changeset, oldest first. Throws `not_found` if it has none. */
@@ -47,7 +46,7 @@ export async function changeset(store: Store, input: ChangesetInput): Promise<An
   checkInput(validChangeset, input);
   const { changeset_id: changesetId } = input;
   const answer = await readRows(store, 'branch', ({ records }) =>
-    changesetId ? [...filterEvents(records, { changesetId })].reverse().map(toRow) : [],
+    changesetId ? toRows([...filterEvents(records, { changesetId })].reverse()) : [],
   );
   if (answer.result.length > 0) return answer;
   const missing = `No events are in the changeset ${JSON.stringify(changesetId)}. List them with: selvedge changeset --list`;

@@ -4,6 +4,7 @@ import type { PriorAttemptsInput } from '../generated/tools/prior_attempts.ts';
 import { type AttemptRow, conditionedEvent, EntityStates, toAttemptRow } from '../recall/attempt-rows.ts';
 import { CONFIDENCES, type Story, type StoryRules, Storyteller, storyKey } from '../recall/stories.ts';
 import { SelvedgeError } from '../record/error.ts';
+import { expectToHash } from '../record/hash.ts';
 import { MINUTE } from '../record/time.ts';
 import type { Store } from '../store/locate.ts';
 import { Conditions } from './conditions.ts';
@@ -85,6 +86,7 @@ export async function verdictsForRequest(
 }
 
 async function toRows({ records }: Reading, found: Found[], conditions: Conditions): Promise<AttemptRow[]> {
+  expectToHash(2 * found.length);
   const entities = new EntityStates(records);
   const rows: AttemptRow[] = [];
   for (const { story, match_type = 'exact', similarity = 0 } of found) {

@@ -14,6 +14,7 @@ import {
 } from '../recall/review-queue.ts';
 import { alteredWarnings, type EventRow, toRow } from '../recall/rows.ts';
 import { decisionWithId, WATCHES } from '../recall/watches.ts';
+import { expectToHash } from '../record/hash.ts';
 import type { EventEntry } from '../record/lookup.ts';
 import { type Event, shortId } from '../record/record.ts';
 import type { Store } from '../store/locate.ts';
@@ -76,6 +77,7 @@ export async function needingReview(
   };
   const { outline, circumstances } = await (only ? filtered(only) : reviewOutline(reading, conditions, limit));
   const onlyContested = outline.contested.filter(({ flag }) => flag === 'contested');
+  expectToHash(Math.min(limit, outline.counts.total));
   const rows: StaleRow[] = [];
   for (const queued of foremost([...outline.flagged, ...onlyContested], limit)) {
     const entry = entryOf(queued);

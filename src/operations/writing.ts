@@ -6,7 +6,7 @@ import { readHead } from '../git/head.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { randomId } from '../record/hash.ts';
 import { formatLine } from '../record/line.ts';
-import { type ChainedRecord, type Draft, type Event, isChained } from '../record/record.ts';
+import { type ChainedRecord, type Draft, type Event, isChained, isTombstone } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { toTimestamp } from '../record/time.ts';
 import { isSystemError, localFolder } from '../store/files.ts';
@@ -61,7 +61,8 @@ export async function write(
   const settings = await readSettings(store);
   // A write that is refused leaves no store behind.
   if (!hasLog(store.dir)) await withSnapshot(store, (snapshot) => planWrite(store, snapshot, settings, plan));
-  return exclusively(store, async (snapshot) => {
+  let restoresTombstone = false;
+  const answer = await exclusively(store, async (snapshot) => {
     const { drafts, reverts, restore, head, warnings } = await planWrite(store, snapshot, settings, plan);
     const name = settings.hosted ? incomingFile(store, snapshot, head) : LOG_NAME;
     const file = join(store.dir, name);
@@ -73,6 +74,7 @@ export async function write(
       ? []
       : await (await import('./upkeep.ts')).upkeep(store, snapshot, settings, restore);
     const restored = [...linesToRestore(snapshot, restore), ...mending];
+    restoresTombstone = restored.some(isTombstone);
     const records = await chain(store, [...reverts, ...drafts], headsAfter(snapshot, restored));
     const lines = [...restored, ...records].map(formatLine);
     const last = records.at(-1);
@@ -81,6 +83,9 @@ export async function write(
     if (own.length > 0) await appendToJournal(store, head.branch ?? '', own);
     return { result: { records: records.slice(reverts.length), file }, warnings };
   });
+  // The revert that took a tombstone away brought its lines back.
+  if (restoresTombstone) await (await import('./merging/removal.ts')).deleteTombstoned(store);
+  return answer;
 }
 
 async function planWrite(store: Store, snapshot: Snapshot, settings: Settings, plan: Plan) {

@@ -1,5 +1,5 @@
 // Events as callers get them: Python Selvedge's eighteen fields, all present, and labels where there is something to say.
-import { isIntact } from '../record/hash.ts';
+import { expectToHash, isIntact } from '../record/hash.ts';
 import type { EventEntry } from '../record/lookup.ts';
 import { type ChangeType, type EntityType, isChained } from '../record/record.ts';
 import type { Entry } from '../record/records.ts';
@@ -64,6 +64,11 @@ export function toRow(entry: EventEntry): EventRow {
     ...(labels.length > 0 && { labels }),
     ...(origin && { origin }),
   };
+}
+
+export function toRows(entries: readonly EventEntry[]): EventRow[] {
+  expectToHash(entries.length);
+  return entries.map(toRow);
 }
 
 /** Hashes the entry's line again. An event that was derived from git has no line yet, and needs no label for that. */

@@ -9,6 +9,11 @@ const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('nod
 let scriptBudget = 6 * 1024;
 let nativeHash: ((algorithm: string, data: string | Buffer, encoding: 'hex') => string) | undefined;
 
+/** Says that about this many records are about to be hashed. */
+export function expectToHash(records: number): void {
+  if (records * 600 > scriptBudget) scriptBudget = 0;
+}
+
 export function sha256(data: string | Buffer): string {
   if (!nativeHash && data.length < scriptBudget) {
     scriptBudget -= data.length;
@@ -22,13 +27,33 @@ export function sha256(data: string | Buffer): string {
 export function canonicalJson(value: unknown, omit?: readonly string[]): string {
   if (typeof value === 'string') return quoted(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  if (Array.isArray(value)) return `[${value.map((item) => canonicalJson(item)).join(',')}]`;
-  let members = '';
-  for (const key of Object.keys(value).sort()) {
-    if (omit?.includes(key)) continue;
-    members += `${members && ','}${quoted(key)}:${canonicalJson((value as Record<string, unknown>)[key])}`;
+  let text = '';
+  if (Array.isArray(value)) {
+    for (const item of value) text += `${text && ','}${canonicalJson(item)}`;
+    return `[${text}]`;
   }
-  return `{${members}}`;
+  for (const { key, label } of sortedMembers(Object.keys(value))) {
+    if (!omit?.includes(key)) text += `${text && ','}${label}${canonicalJson((value as Record<string, unknown>)[key])}`;
+  }
+  return `{${text}}`;
+}
+
+interface Shape {
+  keys: string[];
+  members: { key: string; label: string }[];
+}
+
+/** Records come in a few shapes, so their keys are sorted once for each. */
+const shapes: Shape[] = [];
+const MAX_SHAPES = 32;
+
+function sortedMembers(keys: string[]): Shape['members'] {
+  for (const shape of shapes) {
+    if (shape.keys.length === keys.length && shape.keys.every((key, at) => key === keys[at])) return shape.members;
+  }
+  const members = keys.toSorted().map((key) => ({ key, label: `${quoted(key)}:` }));
+  if (shapes.push({ keys, members }) > MAX_SHAPES) shapes.length = 0;
+  return members;
 }
 
 /** Most strings hold nothing to escape, and finding that out is far cheaper than a call to JSON.stringify. */

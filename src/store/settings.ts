@@ -16,19 +16,24 @@ export type Settings = { [Key in keyof SettingsFile]-?: Required<NonNullable<Set
 const KEYS = Object.keys(schema.properties) as (keyof SettingsFile)[];
 
 export async function readSettings(store: Store): Promise<Settings> {
-  const settings = { problems: [] } as unknown as Settings;
-  for (const key of KEYS) Object.assign(settings, { [key]: schema.properties[key].default });
   const path = join(store.dir, CONFIG_NAME);
   const stats = lookAt(path);
   const isReadable = stats?.isFile() && stats.size <= MAX_CONFIG_BYTES;
-  if (stats && !isReadable)
-    settings.problems.push(`Ignored ${CONFIG_NAME}: it must be a plain file of at most 64 KiB.`);
-  const toml = isReadable ? readFileSync(path, 'utf8') : '';
   const variables = KEYS.flatMap((key): [string, string][] => {
     const value = store.env[`SELVEDGE_${key.toUpperCase()}`];
     return value ? [[key, value]] : [];
   });
-  if (variables.length > 0 || /^\s*[^#\s]/m.test(toml)) {
+  const settings = await settingsFrom(isReadable ? readFileSync(path, 'utf8') : '', variables);
+  if (stats && !isReadable)
+    settings.problems.push(`Ignored ${CONFIG_NAME}: it must be a plain file of at most 64 KiB.`);
+  return settings;
+}
+
+/** The settings that the text of a config.toml gives, under any variables. */
+export async function settingsFrom(toml: string, variables: [key: string, value: string][] = []): Promise<Settings> {
+  const settings = { problems: [] } as unknown as Settings;
+  for (const key of KEYS) Object.assign(settings, { [key]: schema.properties[key].default });
+  if (variables.length > 0 || /^[ \t\ufeff]*[^#\s]/m.test(toml)) {
     (await import('./settings-sources.ts')).applySources(settings, toml, variables);
   }
   return settings;

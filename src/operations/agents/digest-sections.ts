@@ -7,6 +7,7 @@ import { type DigestSections, type Item, nearestFirst, type Section } from '../.
 import { foremost, nextDue, type Queued, reviewQueue } from '../../recall/review-queue.ts';
 import { standingEntities } from '../../recall/standing.ts';
 import { decisionWithId, WATCHES, watchOf } from '../../recall/watches.ts';
+import { expectToHash } from '../../record/hash.ts';
 import type { EventEntry } from '../../record/lookup.ts';
 import { hasCondition, shortId } from '../../record/record.ts';
 import { take } from '../../record/sequence.ts';
@@ -45,6 +46,7 @@ export async function digestSections(
   const due = queue.filter(({ flag }) => flag !== 'contested');
   const contested = queue.filter(({ defiedBy }) => defiedBy);
   const entities = standingEntities(records);
+  expectToHash(entities.length);
   const sections = {
     task: taskSection(taskBriefs(records).find(({ task }) => task === taskName)),
     review: queueSection(due, briefOf),
