@@ -1,5 +1,16 @@
 // Writing files safely: never through a link, and whole or not at all.
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { SelvedgeError } from '../record/error.ts';
 import { lookAt } from './locate.ts';
@@ -23,6 +34,8 @@ export function createFile(path: string, content: string): boolean {
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
+    // On a full disk the file is created, and stays empty.
+    if (isSystemError(error) && error.syscall === 'write') rmSync(path, { force: true });
     throw error;
   }
 }
@@ -32,7 +45,11 @@ export function localFolder(storeDir: string, name?: string): string {
   const local = join(storeDir, 'local');
   refuseLink(storeDir);
   ensureFolder(local);
-  createFile(join(local, '.gitignore'), '*\n');
+  const ignore = join(local, '.gitignore');
+  // A crash can leave it empty, and git would then pick up the whole folder.
+  const size = lookAt(ignore)?.size;
+  if (size === 0) replaceFile(ignore, '*\n');
+  else if (size === undefined) createFile(ignore, '*\n');
   if (name === undefined) return local;
   ensureFolder(join(local, name));
   return join(local, name);
@@ -43,30 +60,43 @@ interface ReplaceOptions {
   durable?: boolean;
   /** Where the temporary file goes, if a crash must not leave it beside `path`. */
   scratch?: string;
+  /** Called when only the rename is left. If it throws, nothing has changed. */
+  lastCheck?: () => void;
 }
 
-/** Replaces a file in one step. A link at `path` is replaced, not followed. */
+/** Replaces a file in one step. A link at `path` is replaced, not followed. Returns the status of what was written. */
 export function replaceFile(
   path: string,
   content: string | Uint8Array | Iterable<string | Uint8Array>,
   options: ReplaceOptions = {},
-): void {
+): Stats {
   const temporary = join(options.scratch ?? dirname(path), `${uniqueName()}.tmp`);
   const fd = openSync(temporary, 'wx');
+  let written: Stats;
   try {
     try {
       const parts = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
       for (const part of parts) writeFileSync(fd, part);
       if (options.durable) fsyncSync(fd);
+      written = fstatSync(fd);
     } finally {
       closeSync(fd);
     }
+    options.lastCheck?.();
     renameSync(temporary, path);
   } catch (error) {
     rmSync(temporary, { force: true });
     throw error;
   }
   if (options.durable) syncFolder(dirname(path));
+  return written;
+}
+
+/** Deletes what replaceFile left in a folder when it was killed. Only for a folder whose lock the caller holds. */
+export function removeLeftovers(folder: string): void {
+  for (const name of readdirSync(folder)) {
+    if (name.endsWith('.tmp')) rmSync(join(folder, name), { force: true, recursive: true });
+  }
 }
 
 /** Makes a new or renamed file's name survive a power cut. Windows cannot open a folder, and needs no such step. */

@@ -1,9 +1,10 @@
 // One writer at a time. A lock that fails does no more than fork the chain, which the next write joins.
-import { mkdirSync, rmdirSync, statSync, utimesSync } from 'node:fs';
+import { mkdirSync, rmdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { lockSync } from 'proper-lockfile';
 import { SelvedgeError } from '../record/error.ts';
-import { errorCode } from './files.ts';
+import { errorCode, ifPossible } from './files.ts';
+import { lookAt } from './locate.ts';
 
 /** A holder renews its lock while it lives, so one that is this old was left by a dead process. */
 const STALE_MS = 4000;
@@ -51,12 +52,25 @@ async function acquire(path: string): Promise<() => void> {
         update: 1000,
         onCompromised,
       });
-      return () => void (isLost || release());
+      // The work is done by then, so a lock that will not go is left to grow stale.
+      return () => void (isLost || ifPossible(release));
     } catch (error) {
       // ENOENT: two processes cleared the same stale lock.
-      if (errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') throw error;
+      if (!clearFalseLock(path, error) && errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') throw error;
       await new Promise((resolve) => setTimeout(resolve, 2 + Math.random() * 20));
     }
   }
   throw new SelvedgeError('busy', `Another process has held ${path} for two minutes. Stop it or wait, then try again.`);
+}
+
+/**
+ * A lock is an empty folder. Anything else in its place came with a clone or a backup, and one that is dated in the
+ * future was left before the clock was set back. Neither would ever be taken for stale. Returns whether one was there.
+ */
+function clearFalseLock(path: string, error: unknown): boolean {
+  const stats = lookAt(path);
+  if (!stats) return false;
+  const isFalse = !stats.isDirectory() || errorCode(error) === 'ENOTEMPTY' || stats.mtimeMs > Date.now() + STALE_MS;
+  if (isFalse) rmSync(path, { recursive: true, force: true });
+  return isFalse;
 }

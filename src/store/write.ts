@@ -6,32 +6,60 @@ import {
   fstatSync,
   ftruncateSync,
   openSync,
+  readFileSync,
   readSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Head } from '../chain/link.ts';
 import { SelvedgeError } from '../record/error.ts';
-import { createFile, ensureFolder, ifPossible, localFolder, refuseLink, replaceFile, syncFolder } from './files.ts';
+import { waitForCheckout } from './checkout.ts';
+import {
+  createFile,
+  ensureFolder,
+  errorCode,
+  ifPossible,
+  localFolder,
+  refuseLink,
+  removeLeftovers,
+  replaceFile,
+  syncFolder,
+} from './files.ts';
 import type { Snapshot } from './index/snapshot.ts';
 import { hasLog, isHome, LOG_NAME, lookAt, type Store } from './locate.ts';
-import { LogFiles, MAX_LOG_BYTES, Outdated, signatureOf } from './log-files.ts';
+import { type LogFile, LogFiles, MAX_LOG_BYTES, Outdated, signatureOf } from './log-files.ts';
 import { noteAppend } from './read.ts';
 
 export const ATTRIBUTES_NAME = '.gitattributes';
 export const ATTRIBUTES_LINE = '*.jsonl merge=union text eol=lf';
 const LINES_PER_WRITE = 4096;
+/** A kill can cut a long append anywhere, so more than this goes to a copy of the file, which then takes its place. */
+const MAX_APPENDED_IN_PLACE = 256 * 1024;
+const COPY_BYTES = 1024 * 1024;
 
 /** Creates what is missing of an empty store. Returns whether the log was. */
 export function createStore(store: Store): boolean {
   if (isHome(store.root, store.env)) {
     throw new SelvedgeError('no_store', "Selvedge keeps no store in the home folder. Run this in a project's folder.");
   }
+  waitForCheckout(store);
   ensureFolder(store.dir);
-  createFile(join(store.dir, ATTRIBUTES_NAME), `${ATTRIBUTES_LINE}\n`);
+  ensureAttributes(store);
   const isNew = createFile(join(store.dir, LOG_NAME), '');
   if (isNew) for (const folder of [store.dir, store.root]) syncFolder(folder);
   return isNew;
+}
+
+/** Whether the store's own attributes make git merge the log as a union. */
+export function hasUnionAttribute({ dir }: Store): boolean {
+  const path = join(dir, ATTRIBUTES_NAME);
+  return lookAt(path)?.isFile() === true && /^[^#\n]*\.jsonl\s.*merge=union/m.test(readFileSync(path, 'utf8'));
+}
+
+function ensureAttributes(store: Store): void {
+  const path = join(store.dir, ATTRIBUTES_NAME);
+  if (createFile(path, `${ATTRIBUTES_LINE}\n`) || hasUnionAttribute(store)) return;
+  appendLines(path, [ATTRIBUTES_LINE], { durable: false });
 }
 
 /** Throws unless there is a store, or a git worktree to create one in. */
@@ -56,16 +84,23 @@ export async function appendToLog(
   head?: Head,
 ): Promise<void> {
   const path = join(store.dir, name);
-  const before = snapshot.log.files.find((file) => file.name === name);
-  if (lines.reduce((size, line) => size + line.length + 1, snapshot.log.size) > MAX_LOG_BYTES) {
+  const before = fileNamed(snapshot.log, name);
+  const added = lines.reduce((size, line) => size + Buffer.byteLength(line) + 1, 0);
+  if (snapshot.log.size + added >= MAX_LOG_BYTES) {
     throw new SelvedgeError('too_large', 'The log would pass 2 GiB. Make room with: selvedge prune --include-events');
   }
+  // The head is known only if Selvedge itself was the last to change the log.
+  if (!snapshot.manifest.head) waitForCheckout(store);
+  if (!before && lookAt(path)?.isFile()) throw new Outdated('log');
   if (!before) ensureFolder(dirname(path));
-  const signature = appendLines(path, lines, { expected: before?.signature, durable: true });
+  const signature =
+    added > MAX_APPENDED_IN_PLACE
+      ? replaceLog(store, snapshot.log, name, extended(snapshot.log, before, lines))
+      : appendLines(path, lines, { expected: before?.signature, durable: true });
   if (!before) syncFolder(dirname(path));
 
   const log = new LogFiles(store.dir);
-  const after = log.files.find((file) => file.name === name);
+  const after = fileNamed(log, name);
   const others = (files: LogFiles): string =>
     files.files.map((file) => (file.name === name ? '' : file.name + file.signature)).join('');
   if (after?.signature !== signature || others(log) !== others(snapshot.log)) return;
@@ -86,8 +121,12 @@ interface AppendOptions {
 export function appendLines(path: string, lines: readonly string[], { expected, durable }: AppendOptions): string {
   refuseLink(path);
   const flags = constants.O_RDWR | constants.O_APPEND | constants.O_NOFOLLOW | (expected ? 0 : constants.O_CREAT);
-  if (expected && !lookAt(path)) throw new Outdated('log');
-  const fd = openSync(path, flags);
+  let fd: number;
+  try {
+    fd = openSync(path, flags);
+  } catch (error) {
+    throw expected && errorCode(error) === 'ENOENT' ? new Outdated('log') : error;
+  }
   try {
     const before = fstatSync(fd);
     if (expected && signatureOf(before) !== expected) throw new Outdated('log');
@@ -139,15 +178,33 @@ function* inBatches(lines: Iterable<string | Buffer>, prefix = ''): Generator<Bu
  * Throws Outdated, having changed nothing, if the file is no longer as `log` saw it.
  */
 export function rewriteLog(store: Store, log: LogFiles, name: string, lines: Iterable<string | Buffer>): void {
+  replaceLog(store, log, name, inBatches(lines));
+}
+
+/** Returns the new file's signature, or '' if someone else has changed it already. */
+function replaceLog(store: Store, log: LogFiles, name: string, content: Iterable<Buffer>): string {
   const path = join(store.dir, name);
+  const scratch = localFolder(store.dir);
   refuseLink(dirname(path));
-  function* checkedAtTheEnd(): Generator<Buffer> {
-    yield* inBatches(lines);
+  removeLeftovers(scratch);
+  const lastCheck = (): void => {
+    waitForCheckout(store);
     const now = lookAt(path);
-    if ((now && signatureOf(now)) !== log.files.find((file) => file.name === name)?.signature)
-      throw new Outdated('log');
+    if ((now && signatureOf(now)) !== fileNamed(log, name)?.signature) throw new Outdated('log');
     // Windows cannot rename over a file that is open.
     log.close();
-  }
-  replaceFile(path, checkedAtTheEnd(), { durable: true, scratch: localFolder(store.dir) });
+  };
+  const written = replaceFile(path, content, { durable: true, scratch, lastCheck });
+  const after = lookAt(path);
+  return after?.ino === written.ino && after.size === written.size ? signatureOf(after) : '';
+}
+
+const fileNamed = (log: LogFiles, name: string): LogFile | undefined => log.files.find((file) => file.name === name);
+
+/** A file's bytes as they are, and then more lines. */
+function* extended(log: LogFiles, file: LogFile | undefined, lines: readonly string[]): Generator<Buffer> {
+  const { start = 0, size = 0 } = file ?? {};
+  const buffer = Buffer.allocUnsafe(Math.min(size, COPY_BYTES));
+  for (let at = 0; at < size; at += buffer.length) yield log.read(start + at, buffer.subarray(0, size - at));
+  yield* inBatches(lines, size > 0 && log.read(start + size - 1, Buffer.alloc(1))[0] !== 10 ? '\n' : '');
 }

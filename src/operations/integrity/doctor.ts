@@ -13,8 +13,8 @@ import { remember } from '../../record/sequence.ts';
 import { hasLog, INCOMING_NAME, LOG_NAME, lookAt, type Store } from '../../store/locate.ts';
 import { LogFiles } from '../../store/log-files.ts';
 import { CONFIG_NAME, readSettings, type Settings } from '../../store/settings.ts';
-import { ATTRIBUTES_LINE, ATTRIBUTES_NAME } from '../../store/write.ts';
-import { driverState, readIfThere } from '../merging/register.ts';
+import { ATTRIBUTES_LINE, ATTRIBUTES_NAME, hasUnionAttribute } from '../../store/write.ts';
+import { driverState } from '../merging/register.ts';
 import { type Answer, read } from '../reading.ts';
 import { unheldVerdicts } from '../unheld.ts';
 import { records, type Status } from './checks.ts';
@@ -115,7 +115,7 @@ function driver({ store }: Patient): Finding | undefined {
 
 async function attributes({ store, git }: Patient): Promise<Finding | undefined> {
   if (!git) return undefined;
-  if (!/^[^#\n]*\.jsonl\s.*merge=union/m.test(readIfThere(join(store.dir, ATTRIBUTES_NAME))))
+  if (!hasUnionAttribute(store))
     return fail(
       `${ATTRIBUTES_NAME} lacks "${ATTRIBUTES_LINE}", so merges conflict where Selvedge is not installed.`,
       INIT,

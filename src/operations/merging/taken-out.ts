@@ -26,9 +26,7 @@ export function forgetTakenOut(store: Store, id: string): void {
   }
 }
 
-const save = (path: string, lines: readonly LazyLine[]): void =>
-  replaceFile(
-    path,
-    lines.flatMap(({ raw }) => [raw, '\n']),
-    { durable: true },
-  );
+function save(path: string, lines: readonly LazyLine[]): void {
+  const content = lines.flatMap(({ raw }) => [raw, '\n']);
+  replaceFile(path, content, { durable: true });
+}
