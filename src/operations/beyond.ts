@@ -29,6 +29,8 @@ export async function beyondLog(
     origin: 'git history',
   }));
   const ids = new Set(fromHistory.map(({ record }) => record.id));
-  const strays = findStrays(store, snapshot).filter(({ record }) => !ids.has(record.id));
-  return { entries: [...strays.map(toEntry), ...fromHistory], removedByReverts, reverts: events };
+  const strays = findStrays(store, snapshot)
+    .map(toEntry)
+    .filter(({ record }) => !ids.has(record.id));
+  return { entries: [...strays, ...fromHistory], removedByReverts, reverts: events };
 }

@@ -13,7 +13,7 @@ import { forgetInJournal } from '../store/journal-write.ts';
 import type { Store } from '../store/locate.ts';
 import { type Answer, read } from './reading.ts';
 import { withReferents } from './restoring.ts';
-import { allMissing, missingFrom, toEntry, verdictStories } from './strays.ts';
+import { allMissing, missingFrom, servedAs, toEntry, verdictStories } from './strays.ts';
 import { unheldVerdicts } from './unheld.ts';
 import { write } from './writing.ts';
 
@@ -66,8 +66,7 @@ export async function forget(store: Store, ids: readonly string[]): Promise<Answ
     named(allMissing(store, snapshot), ids),
   );
   const doomed = new Set(entries.map(({ record }) => record.id));
-  const forgotten = await forgetInJournal(store, ({ id }) => doomed.has(id));
-  if (forgotten.length === 0 && doomed.size > 0) {
+  if (!(await forgetInJournal(store, ({ id }) => doomed.has(id)))) {
     throw new SelvedgeError('io', "Cannot change the journal. Check that the clone's git folder is writable.");
   }
   return { result: entries.map((entry) => describe(entry, undefined)), warnings };
@@ -105,7 +104,7 @@ function named(entries: JournalEntry[], typedIds: readonly string[]): JournalEnt
     }
   };
   const ids = new Set(typedIds.map(resolve));
-  return entries.filter(({ record }) => ids.has(record.id));
+  return entries.filter(({ record }) => ids.has(record.id) || ids.has(servedAs(record).id));
 }
 
 async function entriesAt(store: Store, revision: string): Promise<JournalEntry[]> {
@@ -117,9 +116,10 @@ async function entriesAt(store: Store, revision: string): Promise<JournalEntry[]
 }
 
 function describe(entry: JournalEntry, from: string | undefined): Recoverable {
-  const { record } = entry;
-  const origin = from ?? toEntry(entry).origin ?? '';
-  const event = isEvent(record) ? toRow({ record, stored: record, origin }) : undefined;
+  const served = toEntry(entry);
+  const { record } = served;
+  const origin = from ?? served.origin ?? '';
+  const event = isEvent(record) ? toRow({ ...served, record, origin }) : undefined;
   return {
     id: record.id,
     kind: record.kind ?? 'event',

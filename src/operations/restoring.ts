@@ -3,14 +3,15 @@ import { type Edge, edgesOf } from '../chain/edges.ts';
 import { edgeName, graftFor } from '../chain/link.ts';
 import { type ChainedRecord, isGraft, isTombstone, type LogRecord } from '../record/record.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
-import { holdsId, linkedIds } from './strays.ts';
+import { holdsId, linkedIds, servedAs } from './strays.ts';
 
 /** The records that `wanted` names, and those that they refer to in turn, as far as `available` has them. */
 export function withReferents<R extends LogRecord>(wanted: readonly string[], available: readonly R[]): R[] {
-  const byId = new Map(available.map((record) => [record.id, record]));
+  // A redaction answers to the id of what it kept as well as to its own.
+  const byId = new Map(available.flatMap((record) => [record.id, servedAs(record).id].map((id) => [id, record])));
   const ids = new Set(wanted);
-  for (const id of ids) for (const linked of linkedIds(byId.get(id) ?? {})) ids.add(linked);
-  return [...ids].flatMap((id) => byId.get(id) ?? []);
+  for (const id of ids) for (const linked of linkedIds(servedAs(byId.get(id) ?? { id }))) ids.add(linked);
+  return [...new Set([...ids].flatMap((id) => byId.get(id) ?? []))];
 }
 
 /** What to append so that the log holds these records: the records, parents first, and then their grafts. */

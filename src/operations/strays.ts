@@ -2,9 +2,10 @@
 // the supersedes that lifted them. They were made on another branch, or git took them away.
 import { idKey, idsOf } from '../record/keys.ts';
 import type { Lines } from '../record/lines.ts';
-import { isEvent, isTombstone, isVerdict, type LogRecord } from '../record/record.ts';
+import { isEvent, isTombstone, isVerdict, type LogRecord, type Tombstone } from '../record/record.ts';
 import type { Entry } from '../record/records.ts';
 import { filter, first } from '../record/sequence.ts';
+import { recordsInMemory } from '../record/served.ts';
 import type { Mark } from '../store/index/manifest.ts';
 import { patternFor } from '../store/index/scan.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
@@ -29,7 +30,7 @@ export function findStrays(store: Store, snapshot: Snapshot): JournalEntry[] {
     if (known?.journal.signature === journal.signature && snapshot.isAt(known.mark)) return known.strays;
     const strays =
       known && onlyOwnWritesSince(known, snapshot, journal)
-        ? known.strays.filter(lackedBy(snapshot))
+        ? known.strays.filter(isUnserved(snapshot))
         : searchJournal(snapshot, journal);
     const { signature, size } = journal;
     if (snapshot.log.files.length > 0)
@@ -54,11 +55,18 @@ export function discardedOn(store: Store, snapshot: Snapshot, branch: string, pa
 export const allMissing = (store: Store, snapshot: Snapshot): JournalEntry[] =>
   usingJournal(store, (journal) => missingFrom(snapshot, readJournal(journal)));
 
-export const toEntry = ({ record, branch }: JournalEntry): Entry => ({
-  record,
-  stored: record,
-  origin: branch === '' ? 'a detached HEAD' : `branch ${branch}`,
-});
+export function toEntry({ record: stored, branch }: JournalEntry): Entry {
+  const record = servedAs(stored);
+  const origin = branch === '' ? 'a detached HEAD' : `branch ${branch}`;
+  return { record, stored, origin, ...(record !== stored && { redacted: true }) };
+}
+
+/** What a redaction kept. Any other record stands for itself. */
+export function servedAs(record: LogRecord): LogRecord {
+  const id = isTombstone(record) ? record.kept?.id : undefined;
+  if (typeof id !== 'string') return record;
+  return [...recordsInMemory([record]).find([idKey(id)])].find(({ redacted }) => redacted)?.record ?? record;
+}
 
 /** Whether a line or a tombstone speaks for an id. */
 export const holdsId = (lines: Lines, id: string): boolean =>
@@ -74,6 +82,12 @@ const lackedBy =
   (snapshot: Snapshot) =>
   ({ record }: JournalEntry): boolean =>
     !holdsId(snapshot, record.id);
+
+/** The log may lack a redaction and still hold the record that it was made of. */
+const isUnserved =
+  (snapshot: Snapshot) =>
+  ({ record }: JournalEntry): boolean =>
+    !holdsId(snapshot, servedAs(record).id);
 
 function usingJournal(store: Store, use: (journal: LogFiles) => JournalEntry[]): JournalEntry[] {
   const journal = openJournal(store);
@@ -99,12 +113,12 @@ function endingAt(journal: LogFiles, size: number): string {
 
 function searchJournal(snapshot: Snapshot, journal: LogFiles): JournalEntry[] {
   const decisive = readJournal(journal, { pattern: VERDICT_OR_ITS_END });
-  const closedIds = new Set(missingFrom(snapshot, decisive).flatMap(({ record }) => linkedIds(record)));
+  const closedIds = new Set(missingFrom(snapshot, decisive).flatMap(({ record }) => linkedIds(servedAs(record))));
   const pattern =
     closedIds.size > MAX_SOUGHT_IDS ? undefined : [...closedIds].map((id) => `"id":"${patternFor(id)}`).join('|');
   const attempts =
     closedIds.size === 0 ? [] : readJournal(journal, { pattern }).filter(({ record }) => closedIds.has(record.id));
-  return verdictStories(missingFrom(snapshot, [...attempts, ...decisive]));
+  return verdictStories(missingFrom(snapshot, [...attempts, ...decisive]).filter(isUnserved(snapshot)));
 }
 
 /**
@@ -112,21 +126,27 @@ function searchJournal(snapshot: Snapshot, journal: LogFiles): JournalEntry[] {
  * A supersede that is not on this branch lifts only what is not on this branch either.
  */
 export function verdictStories(missing: JournalEntry[]): JournalEntry[] {
-  const verdicts = missing.flatMap(({ record }) => (isEvent(record) && isVerdict(record) ? [record] : []));
+  const served = missing.map((entry) => ({ entry, record: servedAs(entry.record) }));
+  const verdicts = served.flatMap(({ record }) => (isEvent(record) && isVerdict(record) ? [record] : []));
   const verdictIds = new Set(verdicts.map(({ id }) => id));
   const closedIds = new Set(verdicts.flatMap(linkedIds));
-  return missing.filter(
+  const stories = served.filter(
     ({ record }) =>
       isEvent(record) &&
       (record.supersedes ? verdictIds.has(record.supersedes) : verdictIds.has(record.id) || closedIds.has(record.id)),
   );
+  // Two branches may have redacted one record.
+  return [...new Map(stories.map(({ entry, record }) => [record.id, entry])).values()];
 }
 
 /** The entries that the log lacks, each once, less those that any known tombstone names. */
 export function missingFrom(snapshot: Snapshot, entries: JournalEntry[]): JournalEntry[] {
-  const removed = new Set(
-    entries.flatMap(({ record }) => (isTombstone(record) ? record.removed.map(({ id }) => id) : [])),
-  );
+  const tombstones = entries.map(({ record }): LogRecord => record).filter(isTombstone);
+  const idsIn = (records: Tombstone[]): Set<string> =>
+    new Set(records.flatMap(({ removed }) => removed.map(({ id }) => id)));
+  const [removed, pruned] = [idsIn(tombstones), idsIn(tombstones.filter(({ kept }) => !kept))];
   const byId = new Map(entries.map((entry) => [entry.record.id, entry]));
-  return [...byId.values()].filter(({ record }) => !removed.has(record.id)).filter(lackedBy(snapshot));
+  return [...byId.values()]
+    .filter(lackedBy(snapshot))
+    .filter(({ record }) => !removed.has(record.id) && !pruned.has(servedAs(record).id));
 }

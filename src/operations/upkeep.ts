@@ -3,6 +3,7 @@ import { edgesOf } from '../chain/edges.ts';
 import { graftFor } from '../chain/link.ts';
 import { defaultBranch, type Git, openGit } from '../git/git.ts';
 import { storeLinesAt } from '../git/store-at.ts';
+import { hashRecord } from '../record/hash.ts';
 import { parseLineQuickly } from '../record/line.ts';
 import { type ChainedRecord, isTombstone, timeOf } from '../record/record.ts';
 import { removes } from '../record/served.ts';
@@ -15,6 +16,7 @@ import { Outdated } from '../store/log-files.ts';
 import type { Settings } from '../store/settings.ts';
 import { rewriteLog } from '../store/write.ts';
 import { parentsLeftBehind } from './integrity/left-behind.ts';
+import { bytesOf, readFileLines } from './merging/files.ts';
 import { dangling } from './restoring.ts';
 
 /** A pick appends, so a parent that it left behind is named near the end. */
@@ -37,24 +39,24 @@ export async function upkeep(
 
 /** A merge or a revert can bring back a line that was pruned or redacted. */
 function deleteTombstonedLines(store: Store, snapshot: Snapshot): void {
+  const [file] = snapshot.log.files;
+  if (file?.name !== LOG_NAME) return;
   const doomed = new Set<number>();
   for (const key of snapshot.repeats) {
     const lines = [...snapshot.find([key])];
     const tombstones = lines.map(({ record }) => record).filter(isTombstone);
-    for (const { record, position } of lines) {
+    for (const { record, position } of tombstones.length > 0 ? lines : []) {
       // A copy that was chained elsewhere has another hash, which its children need. It stays, hidden.
+      const claim = record.hash ?? hashRecord(record);
       const isNamed = tombstones.some(
-        (tombstone) => removes(tombstone, record.id) && tombstone.removed.some(({ hash }) => hash === record.hash),
+        (tombstone) => removes(tombstone, record.id) && tombstone.removed.some(({ hash }) => hash === claim),
       );
-      if (isNamed && position < (snapshot.log.files[0]?.size ?? 0)) doomed.add(position);
+      if (isNamed && position < file.size) doomed.add(position);
     }
   }
-  if (doomed.size === 0 || snapshot.log.files[0]?.name !== LOG_NAME) return;
-  function* keptLines(): Generator<string> {
-    for (const { file, position, text } of snapshot.log.lines())
-      if (file === LOG_NAME && !doomed.has(position)) yield text;
-  }
-  rewriteLog(store, snapshot.log, LOG_NAME, keptLines());
+  if (doomed.size === 0) return;
+  const lines = readFileLines(snapshot.log).get(LOG_NAME) ?? [];
+  rewriteLog(store, snapshot.log, LOG_NAME, bytesOf(lines.filter(({ start }) => !doomed.has(start))));
   throw new Outdated('log');
 }
 

@@ -31,6 +31,9 @@ export interface Redacted {
 const HISTORY_HOLDS_IT =
   'If the record was ever committed, git history still holds its text, as do other branches, worktrees and clones. Rotate any secret that was in it.';
 
+const JOURNAL_HOLDS_IT =
+  "The clone's journal still holds the text, because the git folder cannot be written. When it can, run this again.";
+
 /** Replaces a record by a tombstone that keeps its type, path, links and time. Doing it twice writes one tombstone. */
 export async function redact(store: Store, input: RedactInput): Promise<Answer<Redacted>> {
   let kept: LogRecord = { id: '' };
@@ -44,6 +47,7 @@ export async function redact(store: Store, input: RedactInput): Promise<Answer<R
     // One that only the journal holds joins the log first, so that the graph is whole around its tombstone.
     const strays = entry.origin && isChained(entry.stored) ? [entry.stored] : [];
     restore.push(...strays);
+    if (entry.redacted && entry.origin) return [];
     const removed = toRemoved([...copiesOf(snapshot, kept.id), ...strays]);
     if (entry.redacted && removed.every(({ hash }) => hash === entry.record.hash)) return [];
     if (removed.length === 0) {
@@ -52,7 +56,7 @@ export async function redact(store: Store, input: RedactInput): Promise<Answer<R
     return [{ kind: 'tombstone', reason: 'redacted', kept, removed }];
   });
   const left = await deleteTombstoned(store);
-  await forgetInJournal(store, ({ id }) => id === kept.id);
+  if (!(await forgetInJournal(store, ({ id }) => id === kept.id))) warnings.push(JOURNAL_HOLDS_IT);
   forgetTakenOut(store, kept.id);
   discardIndex(store);
   return {
