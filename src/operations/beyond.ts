@@ -7,8 +7,8 @@ import { pendingReverts } from './integrity/history-reverts.ts';
 import { findStrays, toEntry } from './strays.ts';
 
 export interface Beyond {
-  /** To be served beside the log. */
-  entries: Entry[];
+  /** To be served beside the log. The journal is read when they are first asked for. */
+  readonly entries: Entry[];
   /** Lines that a `git revert` removed. The next write restores them. */
   removedByReverts: ChainedRecord[];
   /** The events that those reverts stand for. The next write appends them. */
@@ -29,8 +29,17 @@ export async function beyondLog(
     origin: 'git history',
   }));
   const ids = new Set(fromHistory.map(({ record }) => record.id));
-  const strays = findStrays(store, snapshot)
-    .map(toEntry)
-    .filter(({ record }) => !ids.has(record.id));
-  return { entries: [...strays, ...fromHistory], removedByReverts, reverts: events };
+  const strays = (): Entry[] =>
+    findStrays(store, snapshot)
+      .map(toEntry)
+      .filter(({ record }) => !ids.has(record.id));
+  let entries: Entry[] | undefined;
+  return {
+    get entries() {
+      entries ??= [...strays(), ...fromHistory];
+      return entries;
+    },
+    removedByReverts,
+    reverts: events,
+  };
 }

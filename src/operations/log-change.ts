@@ -9,9 +9,9 @@ import { adviceFor } from '../record/advice.ts';
 import { draftEvent, type EventInput, parseChangeType } from '../record/draft.ts';
 import { SelvedgeError } from '../record/error.ts';
 import type { ChainedRecord, Event } from '../record/record.ts';
-import type { Records } from '../record/records.ts';
 import { findWorktree, lookAt, openStore, realPath, type Store } from '../store/locate.ts';
 import { checkInput, entityPathIn } from './input.ts';
+import type { Planning } from './planning.ts';
 import type { Answer } from './reading.ts';
 import { write } from './writing.ts';
 
@@ -28,10 +28,9 @@ export interface Logged {
 export async function logChange(startStore: Store, input: LogChangeInput): Promise<Answer<Logged>> {
   checkInput(validate, input);
   const store = input.cwd ? storeInSameClone(startStore, input.cwd) : startStore;
-  const { result, warnings } = await write(store, ({ records, withDiscarded, settings, warnings }) => {
-    const isRevert = parseChangeType(input.change_type) === 'revert';
-    const known = isRevert ? withDiscarded(entityPathIn(store, input.entity_path)) : records;
-    const drafted = eventsFor(store, known, input).map((event) => draftEvent(event, settings));
+  const { result, warnings } = await write(store, (planning) => {
+    const { settings, warnings } = planning;
+    const drafted = eventsFor(store, planning, input).map((event) => draftEvent(event, settings));
     const events = drafted.map(({ event }) => event);
     warnings.push(...new Set(drafted.flatMap((draft) => draft.warnings)), ...events.slice(-1).flatMap(adviceFor));
     return events;
@@ -40,7 +39,7 @@ export async function logChange(startStore: Store, input: LogChangeInput): Promi
   return { result: { event: toRow({ record, stored: record }), file: result.file }, warnings };
 }
 
-function eventsFor(store: Store, records: Records, input: LogChangeInput): EventInput[] {
+function eventsFor(store: Store, planning: Planning, input: LogChangeInput): EventInput[] {
   const type = parseChangeType(input.change_type);
   const path = entityPathIn(store, input.entity_path);
   refuseStray('rename_from', input.rename_from, type, 'rename');
@@ -60,9 +59,10 @@ function eventsFor(store: Store, records: Records, input: LogChangeInput): Event
     entity_path: path,
   };
 
-  if (type === 'reject' || type === 'revert') return [{ ...event, ...linksForVerdict(records, type, path) }];
+  if (type === 'reject') return [{ ...event, ...linksForVerdict(planning.records, type, path) }];
+  if (type === 'revert') return [{ ...event, ...linksForVerdict(planning.withDiscarded(path), type, path) }];
   if (type === 'supersede') {
-    const targets = supersedeTargets(records, path, input.supersedes);
+    const targets = supersedeTargets(planning.records, path, input.supersedes);
     return targets.map(({ record }) => ({ ...event, supersedes: record.id, entity_type: record.entity_type }));
   }
   if (!input.rename_from?.trim()) return [event];

@@ -2,39 +2,24 @@
 import { join } from 'node:path';
 import { headsOf } from '../chain/heads.ts';
 import { type Head, link } from '../chain/link.ts';
-import { readHead } from '../git/head.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { randomId } from '../record/hash.ts';
 import { formatLine } from '../record/line.ts';
-import { type ChainedRecord, type Draft, type Event, isChained, isTombstone } from '../record/record.ts';
-import type { Records } from '../record/records.ts';
+import { type ChainedRecord, type Draft, isTombstone } from '../record/record.ts';
 import { toTimestamp } from '../record/time.ts';
 import { isSystemError, localFolder } from '../store/files.ts';
-import { IndexedRecords } from '../store/index/indexed-records.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
 import { appendToJournal } from '../store/journal-write.ts';
 import { hasLog, LOG_NAME, type Store } from '../store/locate.ts';
 import { breathe, withLock } from '../store/lock.ts';
 import { withSnapshot } from '../store/read.ts';
-import { readSettings, type Settings } from '../store/settings.ts';
+import { readSettings } from '../store/settings.ts';
 import { appendToLog, createStore, refuseHomeless } from '../store/write.ts';
-import { beyondLog } from './beyond.ts';
 import { incomingFile } from './hosted.ts';
 import { registerDriver } from './merging/register.ts';
-import { type Answer, logWarnings, type Reading } from './reading.ts';
-import { linesToRestore, withReferents } from './restoring.ts';
-import { discardedOn, linkedIds, toEntry } from './strays.ts';
-
-export interface Planning extends Reading {
-  settings: Settings;
-  /** `records`, and the events on a path that this branch logged and git then took away. */
-  withDiscarded(path: string): Records;
-  /** Add chained records here to have them put back in the log, unchanged, before the drafts. */
-  restore: ChainedRecord[];
-}
-
-/** It may run more than once, so it must change nothing. Events come from draftEvent. */
-export type Plan = (planning: Planning) => readonly Draft[] | Promise<readonly Draft[]>;
+import { type Plan, planWrite } from './planning.ts';
+import { type Answer, logWarnings } from './reading.ts';
+import { linesToRestore } from './restoring.ts';
 
 export interface Written {
   /** One for each draft, in order. */
@@ -86,43 +71,6 @@ export async function write(
   // The revert that took a tombstone away brought its lines back.
   if (restoresTombstone) await (await import('./merging/removal.ts')).deleteTombstoned(store);
   return answer;
-}
-
-async function planWrite(store: Store, snapshot: Snapshot, settings: Settings, plan: Plan) {
-  const head = await readHead(store);
-  const { entries, removedByReverts, reverts } = await beyondLog(store, snapshot, 'known');
-  // Whoever runs `git revert` and then logs the revert means that attempt, and not an older one.
-  const replaceable = reverts.filter(
-    ({ id, closes }) => closes && !reverts.some(({ supersedes }) => supersedes === id),
-  );
-  const outside = new Map(entries.map((entry) => [entry.record.id, entry]));
-  const withDiscarded = (path: string): Records => {
-    for (const found of discardedOn(store, snapshot, head.branch ?? '', path)) {
-      if (!outside.has(found.record.id)) outside.set(found.record.id, toEntry(found));
-    }
-    return new IndexedRecords(
-      snapshot,
-      [...outside.values()].filter(({ record }) => !replaceable.includes(record as Event)),
-    );
-  };
-  const warnings = [...settings.problems];
-  const restore: ChainedRecord[] = [];
-  const drafts = await plan({
-    records: new IndexedRecords(snapshot, entries),
-    snapshot,
-    warnings,
-    settings,
-    withDiscarded,
-    restore,
-  });
-  if (drafts.length + restore.length > 0 && outside.size > 0) {
-    const available = [...outside.values()].map(({ stored }) => stored).filter(isChained);
-    restore.push(...removedByReverts, ...withReferents([...drafts, ...restore].flatMap(linkedIds), available));
-  }
-  const linked = new Set(drafts.flatMap(linkedIds));
-  const isReplaced = (revert: Event): boolean =>
-    replaceable.includes(revert) && linkedIds(revert).every((id) => linked.has(id));
-  return { drafts, reverts: reverts.filter((revert) => !isReplaced(revert)), restore, head, warnings };
 }
 
 function headsAfter(snapshot: Snapshot, restored: readonly ChainedRecord[]): Head[] {
