@@ -4,7 +4,7 @@ name: Selvedge fold
 
 on:
   schedule:
-    - cron: '17 5 * * 1'
+    - cron: "17 5 * * 1"
   workflow_dispatch:
 
 permissions:

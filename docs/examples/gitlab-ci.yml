@@ -5,12 +5,15 @@ selvedge-review:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   variables:
-    GIT_DEPTH: '0'
+    GIT_DEPTH: "0"
   before_script:
     - (cd /tmp && npm install --global 'git+https://github.com/OWNER/selvedge.git#main')
   script:
-    # A pipeline for merged results names the target's commit. Any other names where the branch left it.
-    - base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
+    # A pipeline for merged results names the target's commit. Any other fetches it, unless a fork's copy lags behind.
+    - |
+      base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
+      if [ -z "$CI_MERGE_REQUEST_TARGET_BRANCH_SHA" ] && git fetch origin "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME" &&
+        git merge-base --is-ancestor "$base" FETCH_HEAD; then base=$(git rev-parse FETCH_HEAD); fi
     - selvedge pr-comment --base "$base" > selvedge-review.md
     - selvedge audit --base "$base" --fail-on lost,defied
   artifacts:

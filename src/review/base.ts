@@ -1,5 +1,4 @@
 // What a branch is compared with: the base, where the branch left it, and what the base says that the branch cannot change.
-import { devNull } from 'node:os';
 import { defaultBranch, type Git, requireCommit } from '../git/git.ts';
 import { isShallow, readHead } from '../git/head.ts';
 import { storeDiffs, withEdits } from '../git/history/steps.ts';
@@ -12,7 +11,7 @@ import type { Entry } from '../record/records.ts';
 import { first } from '../record/sequence.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
 import type { Store } from '../store/locate.ts';
-import { CONFIG_NAME, readSettings, type Settings } from '../store/settings.ts';
+import { CONFIG_NAME, type Settings, settingsFrom } from '../store/settings.ts';
 
 export interface Base {
   /** As it was given, or the default branch. */
@@ -48,10 +47,7 @@ async function isParent(git: Git, parent: string, child: string): Promise<boolea
 
 /** The base's config.toml. Neither the branch nor the environment has a say in its own review. */
 export async function settingsAt(store: Store, git: Git, { commit }: Base): Promise<Settings> {
-  const settings = await readSettings({ ...store, dir: devNull, env: {} });
-  const toml = (await git.readFile(commit, storePath(store, CONFIG_NAME)))?.toString() ?? '';
-  if (/^\s*[^#\s]/m.test(toml)) (await import('../store/settings-sources.ts')).applySources(settings, toml, []);
-  return settings;
+  return settingsFrom((await git.readFile(commit, storePath(store, CONFIG_NAME)))?.toString() ?? '');
 }
 
 /** Events that the base gained after the branch left it. A trial merge holds them, so the author must see them too. */

@@ -12,7 +12,8 @@ export interface Rollbacks {
   excuse(path: string, verdict?: Pick<EventRow, 'git_commit'>): boolean;
 }
 
-const REAPPLY = /^(?:Reapply "|Revert "Revert ")/;
+/** Git's subject for the revert of a revert, however often that has been repeated. */
+const REAPPLY = /^(?:Reapply "|Revert "Revert ")+(?!Revert "|Reapply ")/;
 
 export async function findRollbacks({ store, git, base }: Branch): Promise<Rollbacks> {
   const commits = await git.commits({ from: ['HEAD'], not: [base.commit] });

@@ -1,4 +1,5 @@
 // Changes to code for which the branch records no reason.
+import { AGENT as GIT_IMPORT } from '../exchange/from-git/events.ts';
 import { isGenerated } from '../operations/agents/work-notes.ts';
 import { isDocument } from '../recall/edits/code.ts';
 import { entitiesOf } from '../recall/edits/entities.ts';
@@ -13,7 +14,9 @@ export async function findUnlogged(
   { change, own, settings }: Branch,
   rollbacks: () => Promise<Rollbacks>,
 ): Promise<string[]> {
-  const logged = new Set([...own.values()].map(({ record }) => fileOf(record.entity_path)));
+  // What was imported from git's history speaks of earlier commits.
+  const events = [...own.values()].filter(({ record }) => record.agent !== GIT_IMPORT);
+  const logged = new Set(events.map(({ record }) => fileOf(record.entity_path)));
   const names = new Set([...logged].flatMap((path) => foldedName(path) ?? []));
   const covered = new Set<string | undefined>();
   for (const { entity, edit } of await entitiesOf(change)) {

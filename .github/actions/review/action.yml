@@ -6,13 +6,13 @@ inputs:
     default: lost
   comment:
     description: Whether to keep a comment on the pull request. The job's summary is written either way.
-    default: 'true'
+    default: "true"
   directory:
     description: The folder that holds .selvedge.
     default: .
   base:
     description: The revision to compare with. Default, the base of the pull request or merge group.
-    default: ''
+    default: ""
   token:
     description: Fetches missing history and writes the comment.
     default: ${{ github.token }}

@@ -58,7 +58,9 @@ async function main() {
       console.log(`::notice::The comment was not updated (${error.message}). The review is in the job's summary.`),
     );
   }
-  return selvedge(['audit', '--format=github', `--base=${base}`, `--fail-on=${env.REVIEW_FAIL_ON}`], 'inherit').status ?? 1;
+  return (
+    selvedge(['audit', '--format=github', `--base=${base}`, `--fail-on=${env.REVIEW_FAIL_ON}`], 'inherit').status ?? 1
+  );
 }
 
 process.exitCode = await main();

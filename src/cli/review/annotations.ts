@@ -23,7 +23,7 @@ export function annotations(audit: Audit, log: string): string[] {
     unlogged: audit.unlogged.map((path) => ({ file: inRepository(path) })),
   };
   return outline(audit, (line) => line).flatMap(({ kind, title, items, advice = '' }) =>
-    items.map(({ head, details, commands = [] }, at) => {
+    items().map(({ head, details, commands = [] }, at) => {
       const { file, line, by_revert } = places[kind as AuditKind][at] as Place;
       const fails = !by_revert && audit.failed.includes(kind as AuditKind);
       const level = fails ? 'error' : kind === 'unlogged' ? 'notice' : 'warning';

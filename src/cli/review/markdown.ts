@@ -11,8 +11,8 @@ export interface Comment {
 
 /** GitHub takes 65,536 characters and GitLab 1,000,000. Bytes are never fewer. */
 const MAX_BYTES = 60_000;
-const MAX_ITEMS = 64;
-const COMMANDS_PER_ITEM = 4;
+const MAX_ITEMS = 32;
+const COMMANDS_PER_ITEM = 8;
 /** A longer list is folded away. */
 const OPEN_ITEMS = 8;
 
@@ -37,17 +37,17 @@ function code(line: string): string {
   return fence.length > 1 ? `${fence} ${text} ${fence}` : `\`${text}\``;
 }
 
-function blocksOf({ kind, title, items, advice }: Section, limit: number): string[] {
+function blocksOf({ kind, title, count, items, advice }: Section, limit: number): string[] {
   const isGrave = kind === 'lost' || kind === 'defied';
   // What is grave is the last to be cut.
-  const shown = items.slice(0, isGrave ? limit : (limit + 1) >> 1);
+  const shown = items(isGrave ? limit : (limit + 1) >> 1);
   const list = [
     ...shown.flatMap((item) => itemLines(item, COMMANDS_PER_ITEM * limit)),
-    ...andMore(items.length - shown.length).map((text) => `- ${text}: see \`selvedge review --all\``),
+    ...andMore(count - shown.length).map((text) => `- ${text}: see \`selvedge review --all\``),
   ].join('\n');
   if (isGrave) return [`#### ⚠️ ${title}`, list, advice ?? ''];
-  if (kind !== 'nearby' && items.length <= OPEN_ITEMS) return [`#### ${title}`, list];
-  return [`<details><summary>${title} (${items.length})</summary>`, list, '</details>'];
+  if (kind !== 'nearby' && count <= OPEN_ITEMS) return [`#### ${title}`, list];
+  return [`<details><summary>${title} (${count})</summary>`, list, '</details>'];
 }
 
 /** No command starts with a backtick, so none can close its fence. */

@@ -12,7 +12,9 @@ import { oneLine, shellWord } from '../style.ts';
 export interface Section {
   kind: 'lost' | 'defied' | 'reopened' | 'fired' | 'added' | 'tombstoned' | 'nearby' | 'unlogged';
   title: string;
-  items: Item[];
+  count: number;
+  /** Only those that are asked for are put into words: an import may add a hundred thousand. */
+  items(limit?: number): Item[];
   /** The next step. */
   advice?: string;
 }
@@ -39,52 +41,36 @@ export function outline(review: Partial<Review>, quote: Quote): Section[] {
   const { lost = [], defied = [], reopened = [], fired = [], added = [], nearby = [] } = review;
   const { tombstoned = [], unlogged = [] } = review;
   const words = new Wording(quote);
-  const sections: Section[] = [
+  const listing = (names: string[]): Item => ({ head: words.names(names), details: [] });
+  const reopenings = alike(reopened, ({ supersede, verdict }) => [supersede.reasoning, verdict?.reasoning]);
+  const decisions = alike(added, (row) => [row.change_type, row.reasoning, ...termsOf(row)]);
+  return [
     {
-      kind: 'lost',
-      title: 'Records lost or altered',
-      items: lost.map((loss) => words.loss(loss)),
+      ...section('lost', 'Records lost or altered', lost, (loss) => words.loss(loss)),
       advice: lost.every(({ by_revert }) => by_revert) ? 'The next write restores them.' : 'Run: selvedge repair',
     },
     {
-      kind: 'defied',
-      title: 'Goes against a standing verdict',
-      items: defied.map((clash) => words.clash(clash)),
+      ...section('defied', 'Goes against a standing verdict', defied, (clash) => words.clash(clash)),
       advice: 'Change the code or, if the reason no longer holds, supersede the verdict and commit the record.',
     },
+    section('reopened', 'Re-opened', reopenings, (group) => words.reopening(group)),
+    section('fired', 'Conditions that this change fires', fired, (row) =>
+      words.decision([row], [['now', words.reason(row.stale_reason)]]),
+    ),
+    section('added', 'Decisions', decisions, (rows) => words.decision(rows)),
+    section('tombstoned', 'Pruned or redacted', tombstoned, (id) => listing([shortId(id)])),
+    section('nearby', 'Verdicts on what it touches', nearby, (clash) => words.clash(clash)),
     {
-      kind: 'reopened',
-      title: 'Re-opened',
-      items: alike(reopened, ({ supersede, verdict }) => [supersede.reasoning, verdict?.reasoning]).map((group) =>
-        words.reopening(group),
-      ),
-    },
-    {
-      kind: 'fired',
-      title: 'Conditions that this change fires',
-      items: fired.map((row) => words.decision([row], [['now', words.reason(row.stale_reason)]])),
-    },
-    {
-      kind: 'added',
-      title: 'Decisions',
-      items: alike(added, (row) => [row.change_type, row.reasoning, ...termsOf(row)]).map((rows) =>
-        words.decision(rows),
-      ),
-    },
-    {
-      kind: 'tombstoned',
-      title: 'Pruned or redacted',
-      items: tombstoned.length > 0 ? [{ head: words.names(tombstoned.map(shortId)), details: [] }] : [],
-    },
-    { kind: 'nearby', title: 'Verdicts on what it touches', items: nearby.map((clash) => words.clash(clash)) },
-    {
-      kind: 'unlogged',
-      title: 'Changed with no record',
-      items: unlogged.map((path) => ({ head: words.names([path]), details: [] })),
+      ...section('unlogged', 'Changed with no record', unlogged, (path) => listing([path])),
       advice: 'Record why with: selvedge log PATH modify -r "why"',
     },
-  ];
-  return sections.filter(({ items }) => items.length > 0);
+  ].filter(({ count }) => count > 0);
+}
+
+function section<T>(kind: Section['kind'], title: string, things: readonly T[], word: (thing: T) => Item): Section {
+  const worded = new Map<T, Item>();
+  const items = (limit?: number) => things.slice(0, limit).map((thing) => remember(worded, thing, () => word(thing)));
+  return { kind, title, count: things.length, items };
 }
 
 class Wording {
@@ -125,7 +111,7 @@ class Wording {
     const [{ supersede, verdict }] = group;
     const then = verdict ? `${this.verdict(verdict)}: ${this.reason(verdict.reasoning)}` : 'The log does not hold it.';
     return {
-      head: this.paths(group.map((reopening) => reopening.supersede)),
+      head: this.paths(group.map((reopening) => reopening.supersede).reverse()),
       details: [
         ['then', then],
         ['now', this.reason(supersede.reasoning)],

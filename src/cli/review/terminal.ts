@@ -9,13 +9,13 @@ const GRAVE: Section['kind'][] = ['lost', 'defied'];
 
 /** Long lists are cut unless `all` is set. Defied verdicts never are: their commands must be enough. */
 export function terminalBlocks(review: Partial<Review>, all: boolean): string[][] {
-  return outline(review, (line) => line).map(({ kind, title, items, advice }) => {
-    const shown = all || kind === 'defied' ? items : items.slice(0, SHOWN_ITEMS);
+  return outline(review, (line) => line).map(({ kind, title, count, items, advice }) => {
+    const shown = items(all || kind === 'defied' ? count : SHOWN_ITEMS);
     const blocks = shown.map(itemLines);
     return [
       color.bold(GRAVE.includes(kind) ? color.red(title) : title),
       ...(kind === 'defied' ? spaced(blocks) : blocks.flat()),
-      ...andMore(items.length - shown.length).map((text) => color.dim(`  ${text} (--all shows them)`)),
+      ...andMore(count - shown.length).map((text) => color.dim(`  ${text} (--all shows them)`)),
       ...(advice ? [color.dim(`  → ${advice}`)] : []),
     ];
   });
