@@ -1,8 +1,7 @@
 // Recording claims.
 import { validate } from '../generated/tools/checkpoint.check.js';
 import type { CheckpointInput } from '../generated/tools/checkpoint.ts';
-import { checkInput } from '../operations/input.ts';
-import { storeInSameClone } from '../operations/log-change.ts';
+import { checkInput, storeInSameClone } from '../operations/input.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { write } from '../operations/writing.ts';
 import { type CheckpointFields, isCheckpoint, withoutEmpty } from '../record/checkpoint.ts';

@@ -3,7 +3,7 @@ import type { CheckpointInput } from '../generated/tools/checkpoint.ts';
 import { entityPathIn } from '../operations/input.ts';
 import { type Claim, isActive } from '../recall/claims.ts';
 import { type CheckpointFields, type Run, type Statement, withoutEmpty } from '../record/checkpoint.ts';
-import { SelvedgeError } from '../record/error.ts';
+import { refuse } from '../record/error.ts';
 import { randomId } from '../record/hash.ts';
 import type { Store } from '../store/locate.ts';
 import { Evidence } from './evidence.ts';
@@ -35,10 +35,6 @@ export type CheckpointBody = Required<Pick<CheckpointFields, 'claims' | 'reaffir
 type ClaimInput = NonNullable<CheckpointInput['claims']>[number];
 
 const NOUNS = { fact: 'A fact', open: 'An open item', decision: 'A decision', next: 'The next action' };
-
-const refuse = (message: string): never => {
-  throw new SelvedgeError('bad_input', message);
-};
 
 export async function draftCheckpoint(
   drafting: Drafting,

@@ -1,4 +1,5 @@
 // The runs that one checkpoint cites, gathered as its claims are drafted.
+import { quoteInput } from '../common/wording.ts';
 import type { Listing } from '../git/listing.ts';
 import { rebuildListing } from '../git/past-trees.ts';
 import { type Citation, type Run, withoutEmpty } from '../record/checkpoint.ts';
@@ -53,7 +54,7 @@ export class Evidence {
       const problem = files
         ? `matches no file that git would add. Write it from ${this.store.root}, such as "src/**/*.ts"`
         : `is over ${MAX_GLOB_LENGTH} characters or too slow to match. Simplify it`;
-      throw new SelvedgeError('bad_input', `The glob ${JSON.stringify(glob.slice(0, 80))} ${problem}.`);
+      throw new SelvedgeError('bad_input', `The glob ${quoteInput(glob)} ${problem}.`);
     }
   }
 

@@ -3,6 +3,7 @@
 // a number or a key wins. That needs no lock.
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseJson } from '../common/json.ts';
 import { ifPossible, localFolder, refuseLink } from '../store/files.ts';
 import { lookAt, type Store } from '../store/locate.ts';
 
@@ -45,8 +46,8 @@ function readNumbers(files: string[]): { numbers: Map<string, number>; highest: 
   for (const file of files.filter((path) => lookAt(path)?.isFile())) {
     for (const line of readFileSync(file, 'utf8').split('\n')) {
       const [, digits, quoted] = /^([1-9]\d{0,6}) (".*")\r?$/s.exec(line) ?? [];
-      const [number, key] = [Number(digits), quoted && unquote(quoted)];
-      if (key === undefined) continue;
+      const [number, key] = [Number(digits), quoted && parseJson(quoted)];
+      if (typeof key !== 'string') continue;
       highest = Math.max(highest, number);
       if (taken.has(number) || numbers.has(key)) continue;
       taken.add(number);
@@ -54,12 +55,4 @@ function readNumbers(files: string[]): { numbers: Map<string, number>; highest: 
     }
   }
   return { numbers, highest };
-}
-
-function unquote(quoted: string): string | undefined {
-  try {
-    return JSON.parse(quoted);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,7 @@
 // What is known about the task in hand, and whether it is still true.
 import { validate } from '../generated/tools/resume.check.js';
 import type { ResumeInput } from '../generated/tools/resume.ts';
-import { checkInput } from '../operations/input.ts';
-import { storeInSameClone } from '../operations/log-change.ts';
+import { checkInput, storeInSameClone } from '../operations/input.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { type CitedRun, type ClaimStatus, statusOfClaim, textOf, toCitedRuns } from '../recall/claim-rows.ts';
 import { type Claim, isActive } from '../recall/claims.ts';

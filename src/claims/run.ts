@@ -1,5 +1,4 @@
 // Running a command and keeping what it showed. This is the only place that starts one, and only from its caller's argv.
-import { relative, sep } from 'node:path';
 import type { Writable } from 'node:stream';
 import { changedSince, toPastTree } from '../git/past-trees.ts';
 import type { Answer } from '../operations/reading.ts';
@@ -7,7 +6,7 @@ import type { Run } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { toTimestamp } from '../record/time.ts';
 import { errorCode, ifPossible, isSystemError } from '../store/files.ts';
-import type { Store } from '../store/locate.ts';
+import { type Store, slashPath } from '../store/locate.ts';
 import { readSettings } from '../store/settings.ts';
 import { refuseHomeless } from '../store/write.ts';
 import { keepRun } from './runs.ts';
@@ -62,7 +61,7 @@ export async function run(store: Store, input: RunInput): Promise<Answer<Run>> {
   const warnings = [...settings.problems];
   const fields: Omit<Run, 'name'> = {
     argv,
-    folder: relative(store.root, store.cwd).replaceAll(sep, '/'),
+    folder: slashPath(store.root, store.cwd),
     kind: input.test ? 'test' : 'command',
     ...outcome,
   };

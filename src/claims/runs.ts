@@ -1,6 +1,7 @@
 // The runs of one worktree: a file for each, untracked, until a claim cites it.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { quoteInput } from '../common/wording.ts';
 import { isRun, type Run, withoutEmpty } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { createFile, ifPossible, localFolder } from '../store/files.ts';
@@ -43,7 +44,7 @@ export function requireRun(store: Store, typed: string): Run {
   if (run) return run;
   const [latest] = runNumbers(store);
   const next = latest ? `The latest is r${latest}.` : 'Make one with: selvedge run --test -- COMMAND';
-  throw new SelvedgeError('not_found', `${store.root} has no run ${JSON.stringify(typed.slice(0, 40))}. ${next}`);
+  throw new SelvedgeError('not_found', `${store.root} has no run ${quoteInput(typed, 40)}. ${next}`);
 }
 
 /** What makes two runs the same command. `npm test` in another folder tests something else. */

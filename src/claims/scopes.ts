@@ -1,10 +1,10 @@
 // The files that a claim's `paths` name. A glob covers what it matches and all that lies under that.
-import { relative, sep } from 'node:path';
+import { withTimeLimit } from '../common/time-limit.ts';
 import { Listing, pathOf, toBytes, toLine, toText } from '../git/listing.ts';
 import { compareText } from '../record/record.ts';
 import { remember } from '../record/sequence.ts';
 import { errorCode } from '../store/files.ts';
-import type { Store } from '../store/locate.ts';
+import { type Store, slashPath } from '../store/locate.ts';
 
 const WILDCARD = /[*?[{]/;
 export const MAX_GLOB_LENGTH = 1024;
@@ -26,7 +26,6 @@ export class Scopes {
   private readonly picomatch: Picomatch | undefined;
   private readonly matchers = new Map<string, (path: string) => boolean>();
   private timeLeft = TIME_LIMIT_MS;
-  private timed: { script: import('node:vm').Script; context: { work?: () => unknown } } | undefined;
 
   /** For use with these globs and no others. */
   static async for(store: Store, globs: readonly string[]): Promise<Scopes> {
@@ -35,8 +34,8 @@ export class Scopes {
   }
 
   private constructor(store: Store, picomatch: Picomatch | undefined) {
-    const folder = relative(store.worktree?.root ?? store.root, store.root);
-    this.base = folder && `${folder.replaceAll(sep, '/')}/`;
+    const folder = slashPath(store.worktree?.root ?? store.root, store.root);
+    this.base = folder && `${folder}/`;
     this.picomatch = picomatch;
   }
 
@@ -93,20 +92,14 @@ export class Scopes {
     if (this.timeLeft < 1 || globs.some((glob) => glob.length > MAX_GLOB_LENGTH)) return undefined;
     const start = Date.now();
     try {
-      return globs.length === 1 && !globs.some(needsPicomatch) ? work() : this.withTimeout(work);
+      if (globs.length === 1 && !globs.some(needsPicomatch)) return work();
+      // No single glob may use up the time of all the others.
+      return withTimeLimit(Math.ceil(this.timeLeft / 3), work);
     } catch (error) {
       if (errorCode(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT' || error instanceof SyntaxError) return undefined;
       throw error;
     } finally {
       this.timeLeft -= Date.now() - start;
     }
-  }
-
-  private withTimeout<T>(work: () => T): T {
-    const vm = process.getBuiltinModule('node:vm');
-    this.timed ??= { script: new vm.Script('work()'), context: vm.createContext() };
-    this.timed.context.work = work;
-    // No single glob may use up the time of all the others.
-    return this.timed.script.runInContext(this.timed.context, { timeout: Math.ceil(this.timeLeft / 3) });
   }
 }

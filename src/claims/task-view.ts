@@ -1,4 +1,5 @@
 // One task's claims with the numbers that this clone gives them, and the way back from a number to a claim.
+import { quoteInput } from '../common/wording.ts';
 import {
   type Claim,
   type Claims,
@@ -73,7 +74,7 @@ export class TaskView {
     const [id = ''] = [...this.numbers].find(([, number]) => number === Number(digits)) ?? [];
     const claim = digits ? this.all.byId.get(id) : claimWithId(this.all, typed);
     if (!claim) {
-      const shown = JSON.stringify(typed.slice(0, 80));
+      const shown = quoteInput(typed);
       throw new SelvedgeError('not_found', `This branch has no claim ${shown}. List them with: selvedge resume --all`);
     }
     if (isActive(claim)) return claim;
@@ -91,7 +92,7 @@ export class TaskView {
     const number = digits ? Number(digits) : this.sessionNumber(typed.trim());
     const claims = this.claims.filter((claim) => isActive(claim) && this.sessionNumberOf(claim.entry) === number);
     if (claims.length > 0) return claims;
-    const shown = JSON.stringify(typed.slice(0, 80));
+    const shown = quoteInput(typed);
     throw new SelvedgeError('not_found', `Session ${shown} has no active claim in this task. See: selvedge resume`);
   }
 }

@@ -3,7 +3,7 @@
 import { SelvedgeError } from '../record/error.ts';
 import { maskSecrets } from '../record/secrets.ts';
 
-export const MAX_CHARACTERS = 4096;
+const MAX_CHARACTERS = 4096;
 
 /** 32 random bytes in base64url. */
 const TOKEN_LENGTH = 43;

@@ -1,4 +1,5 @@
 // Whether a claim's evidence still holds in the working tree.
+import { someOf } from '../common/wording.ts';
 import { changedSince } from '../git/past-trees.ts';
 import { readWorkingTree, type WorkingTree } from '../git/working-tree.ts';
 import { runsOf } from '../recall/claim-rows.ts';
@@ -172,9 +173,7 @@ export class Judge {
 
 const NAMED_FILES = 5;
 
-export function nameFiles(files: readonly string[] = []): string {
-  const more = files.length > NAMED_FILES ? ` and ${files.length - NAMED_FILES} more` : '';
-  return files.length === 0 ? 'files' : files.slice(0, NAMED_FILES).join(', ') + more;
-}
+export const nameFiles = (files: readonly string[] = []): string =>
+  files.length === 0 ? 'files' : someOf(files, NAMED_FILES);
 
 const shorten = (text: string): string => (text.length > 120 ? `${text.slice(0, 119).toWellFormed()}…` : text);

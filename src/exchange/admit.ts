@@ -1,6 +1,5 @@
 // From what a source offers to a record that can be written: checked, masked and bounded, with an id and a time.
-import eventSchema from '../../schema/event.json' with { type: 'json' };
-import { draftEvent, type EventInput, type WriteRules } from '../record/draft.ts';
+import { draftEvent, EVENT_FIELDS, type EventInput, type WriteRules } from '../record/draft.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { readExpiry } from '../record/expiry.ts';
 import { canonicalJson, derivedId } from '../record/hash.ts';
@@ -37,7 +36,6 @@ interface Context {
   now: string;
 }
 
-export const EVENT_FIELDS = Object.keys(eventSchema.properties) as (keyof EventFields)[];
 const MAX_ID_LENGTH = 256;
 
 /** Throws a SelvedgeError if the item cannot be a record. */

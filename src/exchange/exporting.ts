@@ -4,21 +4,21 @@ import { commitsOf } from '../operations/integrity/commits.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { type EventFilter, filterEvents } from '../recall/filter.ts';
 import { alteredWarnings, labelsOf } from '../recall/rows.ts';
-import { SelvedgeError } from '../record/error.ts';
+import { refuse } from '../record/error.ts';
 import { isEvent, type LogRecord, timeOf } from '../record/record.ts';
 import type { Entry, Records } from '../record/records.ts';
 import { take } from '../record/sequence.ts';
+import { parseChoice } from '../record/suggest.ts';
 import type { Store } from '../store/locate.ts';
 import { everyRecord } from './contents.ts';
-import { parseFormat } from './format-name.ts';
 import type { TraceOptions } from './formats/agent-trace.ts';
 import { jsonArray, jsonLines, toData } from './formats/json.ts';
 
-export const EXPORT_FORMATS = ['json', 'jsonl', 'csv', 'markdown', 'agent-trace'] as const;
+const EXPORT_FORMATS = ['json', 'jsonl', 'csv', 'markdown', 'agent-trace'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export interface ExportInput extends TraceOptions {
-  /** One of EXPORT_FORMATS. Default: json. */
+  /** json (the default), jsonl, csv, markdown or agent-trace. */
   format?: string;
   since?: string;
   entity_path?: string;
@@ -53,10 +53,8 @@ export async function exportHistory(store: Store, input: ExportInput = {}): Prom
 }
 
 function formatFor({ format: typed = 'json', ndjson, collapse_by_session, limit = 0 }: ExportInput): ExportFormat {
-  const format = parseFormat(typed, EXPORT_FORMATS);
-  const refuse = (problem: string): never => {
-    throw new SelvedgeError('bad_input', problem);
-  };
+  const format = parseChoice('format', typed, EXPORT_FORMATS);
+
   if (!Number.isInteger(limit) || limit < 0) refuse('The limit is a whole number. Give 0 for all.');
   if (collapse_by_session && format !== 'agent-trace')
     refuse('Only agent-trace collapses by session. Use that format.');

@@ -3,29 +3,19 @@ import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { extname, resolve } from 'node:path';
 import type { Answer } from '../operations/reading.ts';
 import { SelvedgeError } from '../record/error.ts';
+import { parseChoice } from '../record/suggest.ts';
 import { lookAt, realPath, type Store } from '../store/locate.ts';
-import { parseFormat } from './format-name.ts';
 import { type Imported, type ImportOptions, importItems } from './importing.ts';
 import { filesUnder, MiB, readText, type Source, type SourceFile, sourceFile } from './sources/files.ts';
 import type { PythonChain } from './sources/python-chain.ts';
 
-export const IMPORT_FORMATS = [
-  'auto',
-  'json',
-  'jsonl',
-  'csv',
-  'agent-trace',
-  'sqlite',
-  'sql',
-  'alembic',
-  'adr',
-] as const;
+const IMPORT_FORMATS = ['auto', 'json', 'jsonl', 'csv', 'agent-trace', 'sqlite', 'sql', 'alembic', 'adr'] as const;
 type Format = Exclude<(typeof IMPORT_FORMATS)[number], 'auto'>;
 
 export interface ImportFileInput extends ImportOptions {
   /** A file, or a folder of migrations or decision records. */
   path: string;
-  /** One of IMPORT_FORMATS. Default: told from the name and the first bytes. */
+  /** json, jsonl, csv, agent-trace, sqlite, sql, alembic or adr. Default: told from the name and the first bytes. */
   format?: string;
 }
 
@@ -55,7 +45,7 @@ const formatByName = ({ name }: SourceFile): Format | undefined => FORMAT_OF_EXT
 
 /** Adds the history in a file or a folder to the log. Importing it again adds only what is new. The source is only read. */
 export async function importFile(store: Store, input: ImportFileInput): Promise<Answer<ImportedFile>> {
-  const named = parseFormat(input.format ?? 'auto', IMPORT_FORMATS);
+  const named = parseChoice('format', input.format ?? 'auto', IMPORT_FORMATS);
   const format = named === 'auto' ? undefined : named;
   const path = realPath(resolve(store.cwd, input.path));
   const stats = lookAt(path, statSync);

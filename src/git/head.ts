@@ -14,7 +14,7 @@ export interface HeadState {
   branch: string | undefined;
 }
 
-const OBJECT_ID = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
+export const OBJECT_ID = /^[0-9a-f]{40}([0-9a-f]{24})?$/;
 
 const CACHE_NAME = 'head-1';
 const UNKNOWN: HeadState = { commit: undefined, branch: undefined };

@@ -1,4 +1,5 @@
 // Which lines one version of a file has and another lacks, whatever their order.
+import { surplus } from '../record/sequence.ts';
 import { eachLine } from '../store/log-files.ts';
 import type { Git } from './git.ts';
 
@@ -24,7 +25,7 @@ export function diffLines(before: Buffer, after: Buffer): LineDiff {
 /** Several diffs as one: a line that only moved is in neither list. */
 export function combine(diffs: readonly LineDiff[]): LineDiff {
   const [removed, added] = [diffs.flatMap((diff) => diff.removed), diffs.flatMap((diff) => diff.added)];
-  return { removed: without(removed, added), added: without(added, removed) };
+  return { removed: surplus(removed, added), added: surplus(added, removed) };
 }
 
 /** For each item in turn, the diff of each of its pairs of blobs. A blob that the clone lacks reads as empty. */
@@ -65,16 +66,4 @@ function sharedStart(a: Buffer, b: Buffer): number {
   let at = 0;
   while (at <= limit && a.compare(b, at, at + STRIDE, at, at + STRIDE) === 0) at += STRIDE;
   return at === 0 ? 0 : a.lastIndexOf(10, at - 1) + 1;
-}
-
-/** Each of `others` cancels one equal line. */
-function without(lines: string[], others: readonly string[]): string[] {
-  if (lines.length === 0 || others.length === 0) return lines;
-  const counts = new Map<string, number>();
-  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return lines.filter((line) => {
-    const count = counts.get(line) ?? 0;
-    if (count > 0) counts.set(line, count - 1);
-    return count === 0;
-  });
 }

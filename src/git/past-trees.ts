@@ -1,5 +1,6 @@
 // Working trees of the past, as far as git can tell: each is known by its commit and what was uncommitted then.
 import type { Store } from '../store/locate.ts';
+import { OBJECT_ID } from './head.ts';
 import { type Changes, Listing, pathOf, splitOutput, toBytes, toText } from './listing.ts';
 import { tryGit } from './run.ts';
 import { outsideStores, toEntry, type WorkingTree } from './working-tree.ts';
@@ -12,7 +13,7 @@ export interface PastTree {
 }
 
 const DELETED = 'deleted';
-const isCommitId = (text = ''): boolean => /^([0-9a-f]{40}|[0-9a-f]{64})$/.test(text);
+const isCommitId = (text = ''): boolean => OBJECT_ID.test(text);
 
 export const toPastTree = ({ commit, uncommitted }: WorkingTree): PastTree => ({
   commit,

@@ -103,7 +103,7 @@ function samePathTwice(names: string): string {
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
 /** git quotes an unusual path as C does a string, with its UTF-8 bytes in octal. */
-export function unquotePath(path: string): string {
+function unquotePath(path: string): string {
   if (!path.startsWith('"')) return path;
   return path.slice(1, -1).replace(/(?:\\[0-7]{3})+|\\(.)/g, (octets, letter?: string) => {
     if (letter) return ESCAPES[letter] ?? letter;

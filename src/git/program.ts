@@ -82,7 +82,7 @@ export function programGit(store: Store): Git {
 }
 
 /** A range as `--stdin` takes it. */
-export const rangeInput = ({ from, not = [] }: Range): string =>
+const rangeInput = ({ from, not = [] }: Range): string =>
   [...from.map(checkRevision), ...not.map((revision) => `^${checkRevision(revision)}`), ''].join('\n');
 
 const lines = (text: string): string[] => (text === '' ? [] : text.split('\n'));

@@ -1,8 +1,8 @@
 // The store as a commit holds it: the log, and the incoming files.
-import { relative, sep } from 'node:path';
+import { sep } from 'node:path';
 import type { SourceLine } from '../chain/check.ts';
 import { SelvedgeError } from '../record/error.ts';
-import { INCOMING_NAME, LOG_NAME, type Store } from '../store/locate.ts';
+import { INCOMING_NAME, LOG_NAME, type Store, slashPath } from '../store/locate.ts';
 import { eachLine } from '../store/log-files.ts';
 import { type Git, requireCommit, requireGit } from './git.ts';
 
@@ -15,7 +15,7 @@ export interface StoredFile {
 
 /** A path in the worktree as git names it: from the worktree's root, with forward slashes. The root itself is ''. */
 export const gitPath = (store: Store, absolute: string): string =>
-  relative(store.worktree?.root ?? store.root, absolute).replaceAll(sep, '/');
+  slashPath(store.worktree?.root ?? store.root, absolute);
 
 /** The name that git gives to one of the store's files. */
 export const storePath = (store: Store, name: string): string => gitPath(store, store.dir + sep + name);

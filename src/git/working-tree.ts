@@ -1,9 +1,9 @@
 // The working tree's content, as git would list it after `git add -A`, less the stores. Git decides what is ignored,
 // converts line ends and judges modes, so every clone agrees. Neither the index nor the object database is written.
 import { mkdtempSync, rmSync } from 'node:fs';
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join } from 'node:path';
 import { SelvedgeError } from '../record/error.ts';
-import { lookAt, STORE_NAME, type Store } from '../store/locate.ts';
+import { lookAt, STORE_NAME, type Store, slashPath } from '../store/locate.ts';
 import { type Changes, entryOf, joinInput, Listing, pathOf, splitOutput, toBytes, toLine, toText } from './listing.ts';
 import { runGit } from './run.ts';
 
@@ -51,7 +51,7 @@ export async function readWorkingTree(store: Store, root = store.worktree?.root)
 
 /** A test for paths that lie in no store. Recording a checkpoint must not change the state that it speaks of. */
 export function outsideStores(store: Store, root: string): (path: string) => boolean {
-  const own = basename(store.dir) === STORE_NAME ? undefined : toBytes(relative(root, store.dir).replaceAll(sep, '/'));
+  const own = basename(store.dir) === STORE_NAME ? undefined : toBytes(slashPath(root, store.dir));
   return (path) => !/(^|\/)\.selvedge\//.test(path) && !(own && path.startsWith(`${own}/`));
 }
 

@@ -1,4 +1,5 @@
 // What a client sends a hook. Field names differ from client to client, but never clash, so one reader serves them all.
+import { isObject, parseJson } from '../common/json.ts';
 import type { Replacement } from '../recall/edits/edit.ts';
 import { remember } from '../record/sequence.ts';
 
@@ -76,10 +77,6 @@ export const textIn = (fields: Fields, ...names: string[]): string | undefined =
 
 /** An object, or the object that a JSON text holds. */
 function fieldsOf(value: unknown): Fields | undefined {
-  try {
-    const parsed = typeof value === 'string' ? JSON.parse(value) : value;
-    return typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed) ? parsed : undefined;
-  } catch {
-    return undefined;
-  }
+  const parsed = typeof value === 'string' ? parseJson(value) : value;
+  return isObject(parsed) ? parsed : undefined;
 }

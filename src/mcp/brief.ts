@@ -1,4 +1,5 @@
 // Rows for a model's context, where every character is paid for.
+import { isEmpty } from '../common/json.ts';
 
 const DIFF_CHARACTERS = 400;
 
@@ -15,6 +16,3 @@ function shortened(diff: string, id: unknown): string {
   const short = `${start}…[shortened from ${diff.length} characters; for all of it run: selvedge show ${id}]`;
   return short.length < diff.length ? short : diff;
 }
-
-const isEmpty = (value: unknown): boolean =>
-  value == null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);

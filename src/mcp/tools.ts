@@ -1,4 +1,4 @@
-// Every tool, in the order that clients list them.
+// Every tool, in the order that clients list them. None runs a command: evidence comes from `selvedge run`.
 import type { Tool as ListedTool } from '@modelcontextprotocol/sdk/types.js';
 import blame from '../../schema/tools/blame.json' with { type: 'json' };
 import changeset from '../../schema/tools/changeset.json' with { type: 'json' };
@@ -78,13 +78,13 @@ export const TOOLS: readonly Tool[] = [
     title: 'Record where a task stands',
     schema: checkpoint,
     writes: true,
-    load: async () => (await import('./claim-tools.ts')).checkpointTool,
+    load: async () => (await import('../claims/checkpoint.ts')).checkpoint,
   },
   {
     name: 'resume',
     title: 'Pick a task up again',
     schema: resume,
-    load: async () => (await import('./claim-tools.ts')).resumeTool,
+    load: async () => (await import('../claims/resume.ts')).resume,
   },
 ];
 

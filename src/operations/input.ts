@@ -1,9 +1,10 @@
 // Checking what callers pass in.
-import { isAbsolute, relative } from 'node:path';
+import { statSync } from 'node:fs';
+import { isAbsolute, relative, resolve } from 'node:path';
 import type { ErrorObject } from 'ajv';
 import { canonicalPath } from '../record/entity.ts';
 import { SelvedgeError } from '../record/error.ts';
-import { realPath, type Store } from '../store/locate.ts';
+import { findWorktree, lookAt, openStore, realPath, type Store } from '../store/locate.ts';
 
 /** A validator that the build compiled from schema/. */
 export interface Validator<T> {
@@ -29,3 +30,17 @@ export function entityPathIn(store: Store, typed: string): string {
 }
 
 const isInside = (path: string): boolean => path !== '' && !/^\.\.([\\/]|$)/.test(path) && !isAbsolute(path);
+
+/** A server keeps its start folder when its agent moves. It follows the agent, but only within its own clone. */
+export function storeInSameClone(store: Store, cwd: string): Store {
+  const folder = resolve(store.cwd, cwd);
+  const other = openStore({ ...store, dir: undefined, cwd: folder });
+  const isSame = store.worktree
+    ? findWorktree(realPath(folder))?.commonDir === store.worktree.commonDir
+    : other.dir === store.dir;
+  if (isSame && lookAt(folder, statSync)?.isDirectory()) return other;
+  throw new SelvedgeError(
+    'bad_input',
+    `cwd ${cwd} is not a folder in a worktree of the clone at ${store.root}. Correct it or leave it out.`,
+  );
+}

@@ -1,6 +1,4 @@
 // Recording a change, a verdict, a rename or a supersede.
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { validate } from '../generated/tools/log_change.check.js';
 import type { LogChangeInput } from '../generated/tools/log_change.ts';
 import { linksForVerdict, supersedeTargets } from '../recall/linking.ts';
@@ -9,8 +7,8 @@ import { adviceFor } from '../record/advice.ts';
 import { draftEvent, type EventInput, parseChangeType } from '../record/draft.ts';
 import { SelvedgeError } from '../record/error.ts';
 import type { ChainedRecord, Event } from '../record/record.ts';
-import { findWorktree, lookAt, openStore, realPath, type Store } from '../store/locate.ts';
-import { checkInput, entityPathIn } from './input.ts';
+import type { Store } from '../store/locate.ts';
+import { checkInput, entityPathIn, storeInSameClone } from './input.ts';
 import type { Planning } from './planning.ts';
 import type { Answer } from './reading.ts';
 import { write } from './writing.ts';
@@ -82,18 +80,4 @@ function refuseStray(field: string, value: string | undefined, type: string, nee
       `${field} goes only with change_type ${needed}. Use that type, or leave ${field} out.`,
     );
   }
-}
-
-/** A server keeps its start folder when its agent moves. It follows the agent, but only within its own clone. */
-export function storeInSameClone(store: Store, cwd: string): Store {
-  const folder = resolve(store.cwd, cwd);
-  const other = openStore({ ...store, dir: undefined, cwd: folder });
-  const isSame = store.worktree
-    ? findWorktree(realPath(folder))?.commonDir === store.worktree.commonDir
-    : other.dir === store.dir;
-  if (isSame && lookAt(folder, statSync)?.isDirectory()) return other;
-  throw new SelvedgeError(
-    'bad_input',
-    `cwd ${cwd} is not a folder in a worktree of the clone at ${store.root}. Correct it or leave it out.`,
-  );
 }

@@ -1,8 +1,8 @@
 // The project's files, as the gate sees them.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import type { Workspace } from '../recall/edits/edit.ts';
-import { lookAt, realPath, type Store } from '../store/locate.ts';
+import { lookAt, realPath, type Store, slashPath } from '../store/locate.ts';
 
 /** A larger file is taken to be empty. */
 const MAX_FILE_BYTES = 8 * 1024 * 1024;
@@ -11,7 +11,7 @@ const MAX_LISTED = 1000;
 /** Links are resolved, so a path that leads out of the project is outside it. */
 export function workspaceOf({ root, cwd: storeCwd }: Store, cwd: string = storeCwd): Workspace {
   const locate = (typed: string): string | undefined => {
-    const path = relative(root, realPath(resolve(cwd, typed))).replaceAll(sep, '/');
+    const path = slashPath(root, realPath(resolve(cwd, typed)));
     return path === '' || `${path}/`.startsWith('../') || isAbsolute(path) ? undefined : path.normalize('NFC');
   };
   const read = (path: string): string | undefined => {

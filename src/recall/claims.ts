@@ -4,7 +4,7 @@ import { CHECKPOINTS, type Checkpoint, type Citation, isCheckpoint, type Stateme
 import { SelvedgeError } from '../record/error.ts';
 import { isKind } from '../record/record.ts';
 import type { Entry, Records } from '../record/records.ts';
-import { remember } from '../record/sequence.ts';
+import { groupBy, remember } from '../record/sequence.ts';
 
 export type CheckpointEntry = Entry<Checkpoint>;
 
@@ -92,8 +92,7 @@ export function findConflicts({ byId }: Claims): Map<Claim, Claim[]> {
       remember(nextActions, claim.entry.record.task, () => []).push(claim);
     }
     if (claim.successors.length < 2) continue;
-    const sides = new Map<CheckpointEntry, Claim[]>();
-    for (const successor of claim.successors) remember(sides, successor.entry, () => []).push(successor);
+    const sides = groupBy(claim.successors, ({ entry }) => entry);
     const standing = [...sides.values()].map((side) => [...withSuccessors(side)].filter(isActive));
     const group = [...new Set(standing.flat())];
     if (standing.every((side) => side.length < group.length)) groups.push(group);

@@ -1,18 +1,19 @@
 // The one way in: every event, typed or imported, is made here before it is chained.
 import eventSchema from '../../schema/event.json' with { type: 'json' };
+import { isEmpty } from '../common/json.ts';
 import type { Settings } from '../generated/config.ts';
 import { canonicalPath } from './entity.ts';
-import { SelvedgeError } from './error.ts';
 import { normalizeExpiry } from './expiry.ts';
 import { MAX_DEPTH } from './line.ts';
 import type { ChangeType, EntityType, EventFields } from './record.ts';
 import { maskSecrets } from './secrets.ts';
-import { didYouMean } from './suggest.ts';
+import { parseChoice } from './suggest.ts';
 import { normalizeRevisit } from './time.ts';
 
 export const CHANGE_TYPES = eventSchema.properties.change_type.enum as ChangeType[];
 export const ENTITY_TYPES = eventSchema.properties.entity_type.enum as EntityType[];
-const FIELD_ORDER = Object.keys(eventSchema.properties) as (keyof EventFields)[];
+/** In the order in which they are written. */
+export const EVENT_FIELDS = Object.keys(eventSchema.properties) as (keyof EventFields)[];
 
 /** An event as a caller gives it: the two types are still free text, and any field may be empty. */
 export type EventInput = Omit<EventFields, 'change_type' | 'entity_type'> & {
@@ -61,7 +62,7 @@ export function draftEvent(input: EventInput, rules: WriteRules): Drafted {
     return cut ?? masked.text;
   };
   const event: Record<string, unknown> = {};
-  for (const field of FIELD_ORDER) {
+  for (const field of EVENT_FIELDS) {
     const value = field in fields ? fields[field] : input[field];
     if (!isEmpty(value)) event[field] = VERBATIM.has(field) ? value : mapText(value, (text) => clean(text, field));
   }
@@ -70,21 +71,7 @@ export function draftEvent(input: EventInput, rules: WriteRules): Drafted {
   return { event: event as unknown as EventFields, warnings: [...cuts.sort(), ...secrets] };
 }
 
-export function parseChangeType(text: string): ChangeType {
-  const type = CHANGE_TYPES.find((known) => known === text.trim().toLowerCase());
-  if (type) return type;
-  const typed = JSON.stringify(text.slice(0, 40));
-  throw new SelvedgeError(
-    'bad_input',
-    `Unknown change_type ${typed}.${didYouMean(text, CHANGE_TYPES)} Use one of: ${CHANGE_TYPES.join(', ')}.`,
-  );
-}
-
-const isEmpty = (value: unknown): boolean =>
-  value === undefined ||
-  value === null ||
-  value === '' ||
-  (typeof value === 'object' && Object.keys(value).length === 0);
+export const parseChangeType = (text: string): ChangeType => parseChoice('change_type', text, CHANGE_TYPES);
 
 function mapText(value: unknown, change: (text: string) => string, depth = 0): unknown {
   if (typeof value === 'string') return change(value);

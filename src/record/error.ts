@@ -20,3 +20,8 @@ export class SelvedgeError extends Error {
     this.code = code;
   }
 }
+
+/** Throws a `bad_input` error. */
+export function refuse(message: string): never {
+  throw new SelvedgeError('bad_input', message);
+}

@@ -1,4 +1,5 @@
 // The grammar of `expires_when`.
+import { quoteInput } from '../common/wording.ts';
 import { canonicalPath, MAX_PATH_LENGTH } from './entity.ts';
 import { SelvedgeError } from './error.ts';
 import { readInstant, toTimestamp } from './time.ts';
@@ -48,7 +49,7 @@ export function normalizeExpiry(text: string): string {
     default:
       throw new SelvedgeError(
         'bad_input',
-        `Cannot read expires_when ${JSON.stringify(text.slice(0, 80))}. Write date:2027-06-01, entity:PATH:changes, ` +
+        `Cannot read expires_when ${quoteInput(text)}. Write date:2027-06-01, entity:PATH:changes, ` +
           'library:NAME>=1.2.3 or manual:LABEL; a condition in words goes in stale_when.',
       );
   }

@@ -21,7 +21,6 @@ export type Key = number;
 /** Keys below FIRST_HASHED_KEY are never shared, so their counts are exact. */
 export const EVENTS: Key = 1;
 export const VERDICTS: Key = 2;
-export const REMOVALS: Key = 3;
 /** Events with expires_when, stale_when or revisit_after. */
 export const CONDITIONED: Key = 4;
 /** Records that are not events. */
@@ -103,7 +102,6 @@ function addEventKeys(event: Event, keys: Key[]): void {
   hash = fnv(path, hashed, path.length, hash);
   keys.push(EVENTS, inSpace(PATH_SPACES.events, hash));
   if (group) keys.push(inSpace(group, hash));
-  if (removes) keys.push(REMOVALS);
   if (isVerdict(event)) keys.push(VERDICTS);
   if (isAddition(event)) keys.push(inSpace(PATH_SPACES.additions, hash));
   if (hasCondition(event)) keys.push(CONDITIONED);

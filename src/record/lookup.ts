@@ -1,4 +1,5 @@
 // Lookups by id and by key that check what the index gives back.
+import { quoteInput } from '../common/wording.ts';
 import { SelvedgeError } from './error.ts';
 import { idKey, type Key, shortIdKey } from './keys.ts';
 import { type Event, isEvent, SHORT_ID_LENGTH } from './record.ts';
@@ -31,7 +32,7 @@ export function resolveId(records: Records, typed: string): [Entry, ...Entry[]] 
   if (found.length === 0 && prefix !== '') found = withPrefix(records, prefix);
   if (found.length === 0 && prefix !== prefix.toLowerCase()) return resolveId(records, prefix.toLowerCase());
   const [first, ...rest] = found;
-  const shown = JSON.stringify(prefix.slice(0, 80));
+  const shown = quoteInput(prefix);
   if (!first)
     throw new SelvedgeError('not_found', `No record has the id ${shown}. prior-attempts and history show ids.`);
   const other = rest.find(({ record }) => record.id !== first.record.id);

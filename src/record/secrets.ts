@@ -1,4 +1,5 @@
 // The log gets pushed, so what looks like a credential is masked before it is written.
+import { withTimeLimit } from '../common/time-limit.ts';
 import { SelvedgeError } from './error.ts';
 
 interface Shape {
@@ -84,19 +85,16 @@ function applyShapes(masked: Masked, shapes: readonly Shape[]): Masked {
 }
 
 const PATTERN_TIME_LIMIT_MS = 1000;
-let timed: { script: import('node:vm').Script; context: { run?: () => Masked } } | undefined;
 
 /** The patterns come with a cloned repository, so they run under a time limit. */
 function applyCustom(masked: Masked, patterns: readonly string[]): Masked {
-  const vm = process.getBuiltinModule('node:vm');
-  timed ??= { script: new vm.Script('run()'), context: vm.createContext() };
   const toShape = (source: string, at: number): Shape => ({
     kind: `custom:${at + 1}`,
     pattern: new RegExp(source, 'g'),
   });
-  timed.context.run = () => applyShapes(masked, patterns.map(toShape));
+
   try {
-    return timed.script.runInContext(timed.context, { timeout: PATTERN_TIME_LIMIT_MS });
+    return withTimeLimit(PATTERN_TIME_LIMIT_MS, () => applyShapes(masked, patterns.map(toShape)));
   } catch (cause) {
     const reason = cause instanceof SyntaxError ? cause.message : `one took over ${PATTERN_TIME_LIMIT_MS} ms`;
     throw new SelvedgeError('bad_input', `Cannot apply redaction_patterns: ${reason}. Fix it in config.toml.`, {

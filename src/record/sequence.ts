@@ -47,3 +47,22 @@ export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
   if (!map.has(key)) map.set(key, make());
   return map.get(key) as V;
 }
+
+/** The items under each key, both in the order in which they come. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, [T, ...T[]]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  return groups as Map<K, [T, ...T[]]>;
+}
+
+/** The lines that are left when each of the others has cancelled one equal line. */
+export function surplus(lines: readonly string[], others: readonly string[]): string[] {
+  if (lines.length === 0 || others.length === 0) return [...lines];
+  const counts = new Map<string, number>();
+  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const count = counts.get(line);
+    if (count) counts.set(line, count - 1);
+    return !count;
+  });
+}

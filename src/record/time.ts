@@ -1,4 +1,5 @@
 // Times and spans as people type them.
+import { quoteInput } from '../common/wording.ts';
 import { SelvedgeError } from './error.ts';
 
 export const MINUTE = 60_000;
@@ -41,9 +42,12 @@ export function normalizeRevisit(text: string): string {
 
 export const toTimestamp = (time: number): string => new Date(time).toISOString();
 
-export function refuseTime(field: string, text: string): never {
+function refuseTime(field: string, text: string): never {
   const hint = /^\d+ ?M$/.test(text.trim())
     ? 'M is ambiguous: write m for minutes or mo for months.'
     : 'Give an ISO 8601 date such as 2027-01-31, or a span such as 15m, 24h, 7d, 6mo or 1y.';
-  throw new SelvedgeError('bad_input', `Cannot read ${field} ${JSON.stringify(text.slice(0, 80))}. ${hint}`);
+  throw new SelvedgeError('bad_input', `Cannot read ${field} ${quoteInput(text)}. ${hint}`);
 }
+
+/** The date at the start of a recorded timestamp, which may be any text. */
+export const dateIn = (timestamp: string): string | undefined => /^\d{4}-\d\d-\d\d/.exec(timestamp)?.[0];

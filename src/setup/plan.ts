@@ -1,9 +1,9 @@
 // What setup would change in the project's files, as data; and making those changes.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { openGit } from '../git/git.ts';
 import { isSystemError, localFolder, uniqueName } from '../store/files.ts';
-import { hasLog, lookAt, realPath, type Store } from '../store/locate.ts';
+import { hasLog, lookAt, realPath, type Store, slashPath } from '../store/locate.ts';
 import { CLIENTS, type Client, type ServerFile } from './clients.ts';
 import { BYTE_ORDER_MARK, LeftAlone, type Rewrite, readBytes, rewritten, writeBytes } from './edit.ts';
 import { withHooks, withoutHooks } from './hook-entries.ts';
@@ -41,7 +41,7 @@ interface Step {
 export async function planFiles(store: Store, options: PlanOptions): Promise<FileChange[]> {
   const changes = new Map<string, FileChange>();
   const plan = ({ path: named, what, rewrite }: Step, isTrusted = false): void => {
-    const path = relative(store.root, realPath(resolve(store.root, named))).replaceAll(sep, '/');
+    const path = slashPath(store.root, realPath(resolve(store.root, named)));
     const change = changes.get(path) ?? { path, action: 'unchanged', details: [], before: '', after: '' };
     if (change.action === 'left alone') return;
     try {
@@ -157,7 +157,7 @@ export const serversOf = ({ root }: Store, { servers }: Client): ServerFile[] =>
   );
 
 /** Claude Code reads AGENTS.md until there is a CLAUDE.md, so creating one would hide the project's instructions. */
-export function instructionsOf(store: Store, { instructions }: Client): string {
+function instructionsOf(store: Store, { instructions }: Client): string {
   const has = (path: string): unknown => lookAt(join(store.root, path));
   if (instructions !== 'CLAUDE.md' || !has('AGENTS.md')) return instructions;
   const readsAgents = !has(instructions) || mentions(store, instructions, /^@(\.\/)?AGENTS\.md\s*$/m);

@@ -1,6 +1,6 @@
 // Finding the store, and the git worktree around it, from file names alone.
 import { lstatSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 
 export const STORE_NAME = '.selvedge';
 export const LOG_NAME = 'log.jsonl';
@@ -109,3 +109,6 @@ export function realPath(path: string): string {
     return dirname(absolute) === absolute ? absolute : join(realPath(dirname(absolute)), basename(absolute));
   }
 }
+
+/** A path from a folder, with forward slashes on every system, as git and the log write it. */
+export const slashPath = (from: string, to: string): string => relative(from, to).replaceAll(sep, '/');

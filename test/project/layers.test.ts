@@ -6,7 +6,7 @@ import { PROJECT } from '../helpers/sandbox.ts';
 
 /** A layer may import from itself and from those before it. */
 const LAYERS = [
-  ['generated'],
+  ['generated', 'common'],
   ['record'],
   ['chain'],
   ['store'],
@@ -18,7 +18,7 @@ const LAYERS = [
   ['index.ts'],
   ['hooks', 'setup', 'mcp', 'cli'],
 ];
-const PURE = ['record', 'chain', 'recall'];
+const PURE = ['common', 'record', 'chain', 'recall'];
 
 const topOf = (file) => file.split('/')[0];
 const rankOf = (file) => LAYERS.findIndex((names) => names.includes(topOf(file)));

@@ -23,7 +23,7 @@ const PAINT = { verified: color.green, stale: color.yellow, failed: color.red, u
 
 const numbered = (numbers: number[]): string => numbers.map((number) => `#${number}`).join(', ');
 
-export function claimLines(claim: ResumedClaim): string[] {
+function claimLines(claim: ResumedClaim): string[] {
   const { number, text, rationale, paths, verdict, reasons, conflicts_with, superseded_by, withdrawn } = claim;
   const details = [
     rationale && `because: ${whole(rationale)}`,

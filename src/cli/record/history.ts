@@ -1,7 +1,7 @@
 import { history } from '../../operations/events.ts';
 import { listFailure } from '../../operations/results.ts';
 import type { EventRow } from '../../recall/rows.ts';
-import { remember } from '../../record/sequence.ts';
+import { groupBy } from '../../record/sequence.ts';
 import type { Command } from '../command.ts';
 import { color, counted, day, oneLine, proseTable } from '../style.ts';
 import { eventTable, limitNote, marksOf, PATH_WIDTH, reasonOf, spaced, typeCell } from './event-lines.ts';
@@ -35,12 +35,11 @@ export const command: Command = {
 
 /** A changelog: a paragraph for each changeset, else session, else day. */
 function summary(rows: EventRow[]): string[] {
-  const groups = new Map<string, EventRow[]>();
-  for (const row of rows) {
-    const title = row.changeset_id || (row.session_id ? `session ${row.session_id}` : day(row.timestamp));
-    remember(groups, title, () => []).unshift(row);
-  }
-  return spaced([...groups].map(([title, events]) => paragraph(title, events)));
+  const groups = groupBy(
+    rows,
+    (row) => row.changeset_id || (row.session_id ? `session ${row.session_id}` : day(row.timestamp)),
+  );
+  return spaced([...groups].map(([title, events]) => paragraph(title, events.reverse())));
 }
 
 function paragraph(title: string, events: EventRow[]): string[] {
@@ -48,10 +47,9 @@ function paragraph(title: string, events: EventRow[]): string[] {
   const span = [...new Set([days[0], days.at(-1)])].join(' to ');
   const agents = [...new Set(events.map(({ agent }) => oneLine(agent)))];
   const facts = [span !== title && span, counted(events.length, 'event'), ...agents].filter(Boolean).join(', ');
-  const steps = new Map<string, EventRow[]>();
-  for (const event of events) remember(steps, `${event.change_type} ${event.reasoning}`, () => []).push(event);
+  const steps = groupBy(events, (event) => `${event.change_type} ${event.reasoning}`);
   const cells = [...steps.values()].map((same) => {
-    const { change_type, reasoning } = same[0] as EventRow;
+    const { change_type, reasoning } = same[0];
     const paths = oneLine(same.map(({ entity_path }) => entity_path).join(', '), PATH_WIDTH);
     const text = [paths, reasonOf(reasoning, 240)].filter(Boolean).join(': ');
     return [`  ${typeCell(change_type)}`, [...new Set(same.flatMap(marksOf)), text].join(' ')];

@@ -1,4 +1,5 @@
 import { dirname, join, relative } from 'node:path';
+import { someOf } from '../../common/wording.ts';
 import { type Status, status } from '../../operations/status.ts';
 import { shortId } from '../../record/record.ts';
 import type { Command } from '../command.ts';
@@ -42,7 +43,4 @@ function facts(result: Status, cwd: string): string[][] {
   ];
 }
 
-function some(names: string[]): string {
-  const named = names.slice(0, MAX_NAMED).map((name) => oneLine(name, PATH_WIDTH));
-  return named.join(', ') + (names.length > named.length ? ` and ${names.length - named.length} more` : '');
-}
+const some = (names: string[]): string => someOf(names, MAX_NAMED, (name) => oneLine(name, PATH_WIDTH));

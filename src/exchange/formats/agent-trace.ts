@@ -3,7 +3,7 @@ import { version } from '../../../package.json' with { type: 'json' };
 import { fileOf } from '../../record/entity.ts';
 import { derivedId } from '../../record/hash.ts';
 import { type Event, isVerdict, timeOf } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
+import { groupBy, remember } from '../../record/sequence.ts';
 import { toTimestamp } from '../../record/time.ts';
 import { VENDOR_KEY } from '../sources/agent-trace.ts';
 import { jsonArray, jsonLines, toData } from './json.ts';
@@ -24,9 +24,7 @@ export function* toAgentTrace(
   events: readonly Event[],
   { ndjson, collapse_by_session }: TraceOptions,
 ): Generator<string> {
-  const sessions = new Map<unknown, Event[]>();
-  for (const event of events)
-    remember(sessions, (collapse_by_session && event.session_id) || event, () => []).push(event);
+  const sessions = groupBy(events, (event) => (collapse_by_session && event.session_id) || event);
   const groups = [...sessions.values()];
   const toValue = (group: Event[]): object => toRecord(group, Boolean(collapse_by_session && group[0]?.session_id));
   if (ndjson) return yield* jsonLines(groups, toValue);

@@ -4,15 +4,15 @@ import { sha256 } from '../../record/hash.ts';
 import { escapeCodeUnit } from '../../record/line.ts';
 import { compareRecords, compareText, type Event } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { remember } from '../../record/sequence.ts';
+import { groupBy } from '../../record/sequence.ts';
+import { dateIn } from '../../record/time.ts';
 
 const SECTIONS = ['Tried and reverted', 'Considered and rejected', 'Re-opened', 'Active decisions'] as const;
 type SectionName = (typeof SECTIONS)[number];
 
 /** `records` is the whole log, so that a filter changes which events are listed and never what stands. */
 export function* toMarkdown(events: readonly Event[], records: Records): Generator<string> {
-  const byPath = new Map<string, Event[]>();
-  for (const event of events) remember(byPath, event.entity_path, () => []).push(event);
+  const byPath = groupBy(events, (event) => event.entity_path);
   const sections = new Map<SectionName, string[]>(SECTIONS.map((name) => [name, []]));
   for (const path of [...byPath.keys()].sort(compareText)) sections.get(sectionOf(records, path))?.push(path);
 
@@ -52,7 +52,7 @@ function describe(path: string, events: readonly Event[]): string {
     return text ? [`**${label}:** ${inline(text)}\n\n`] : [];
   });
   const lines = events.map(({ change_type, timestamp = '', agent, reasoning }) => {
-    const date = /^\d{4}-\d\d-\d\d/.exec(timestamp)?.[0] ?? 'undated';
+    const date = dateIn(timestamp) ?? 'undated';
     return `- **${change_type}**, ${date}${agent ? `, ${inline(agent)}` : ''}${reasoning ? `: ${inline(reasoning)}` : ''}\n`;
   });
   return `\n<a id="${anchor}"></a>\n\n### ${inline(path)}\n\n${conditions.join('')}${lines.join('')}`;

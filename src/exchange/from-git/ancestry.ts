@@ -3,7 +3,7 @@ import type { Commit } from '../../git/git.ts';
 import { type RevertMessage, withoutPullRequest } from '../../git/revert-message.ts';
 import { remember } from '../../record/sequence.ts';
 
-const SHORTEST_HASH = 7;
+export const SHORTEST_HASH = 7;
 
 export class Ancestry {
   /** No child before its parent. */

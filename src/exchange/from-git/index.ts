@@ -1,4 +1,5 @@
 // Filling the log from the reverts in git's history. See docs/import-from-git.md.
+import { quoteInput } from '../../common/wording.ts';
 import { type Commit, type Git, requireGit } from '../../git/git.ts';
 import { isShallow } from '../../git/head.ts';
 import { type Answer, read } from '../../operations/reading.ts';
@@ -70,7 +71,7 @@ async function recency(
   if (!base) {
     throw new SelvedgeError(
       'bad_input',
-      `Cannot read since ${JSON.stringify(since.slice(0, 80))}. Give a date such as 2027-01-31, a span such as 6mo, or a revision.`,
+      `Cannot read since ${quoteInput(since)}. Give a date such as 2027-01-31, a span such as 6mo, or a revision.`,
     );
   }
   const from = commits.slice(-1).map(({ id }) => id);

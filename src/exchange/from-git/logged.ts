@@ -5,10 +5,9 @@ import { VERDICTS } from '../../record/keys.ts';
 import { parseLine } from '../../record/line.ts';
 import { findEvents } from '../../record/lookup.ts';
 import type { Records } from '../../record/records.ts';
+import { SHORTEST_HASH } from './ancestry.ts';
 import { AGENT, changesetOf } from './events.ts';
 import { isInStore, type Story } from './stories.ts';
-
-const SHORTEST_HASH = 7;
 
 export class Logged {
   private readonly patches: ReadonlyMap<string, FilePatch[]>;

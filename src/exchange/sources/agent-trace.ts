@@ -1,14 +1,15 @@
 // Agent Trace records as rows. One that Selvedge wrote holds its events; any other says that files were modified.
+import { isObject } from '../../common/json.ts';
 import { derivedId } from '../../record/hash.ts';
 import { remember } from '../../record/sequence.ts';
-import { isRow, type Row } from './rows.ts';
+import type { Row } from './rows.ts';
 
 export const VENDOR_KEY = 'dev.selvedge';
 
 export const isTraceRecord = (value: unknown): value is Row =>
-  isRow(value) && Array.isArray(value.files) && value.change_type === undefined && value.kind === undefined;
+  isObject(value) && Array.isArray(value.files) && value.change_type === undefined && value.kind === undefined;
 
-const rowIn = (value: unknown): Row => (isRow(value) ? value : {});
+const rowIn = (value: unknown): Row => (isObject(value) ? value : {});
 const rowsIn = (value: unknown): Row[] => (Array.isArray(value) ? value.map(rowIn) : []);
 
 export function traceRows(record: Row): Row[] {
@@ -16,7 +17,7 @@ export function traceRows(record: Row): Row[] {
   const vcs = rowIn(record.vcs);
   const git_commit = vcs.type === 'git' ? vcs.revision : undefined;
   const own = rowIn(record.metadata)[VENDOR_KEY];
-  if (isRow(own)) {
+  if (isObject(own)) {
     return (own.collapsed ? rowsIn(own.events) : [own]).map(({ entity, range_unknown, ...event }, at) => ({
       id: own.collapsed ? derivedId('agent-trace', String(id), String(at)) : id,
       timestamp,

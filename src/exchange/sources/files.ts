@@ -1,12 +1,12 @@
 // The files that an import reads.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { formatSize } from '../../record/draft.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { compareText } from '../../record/record.ts';
 import { isSystemError } from '../../store/files.ts';
-import type { Store } from '../../store/locate.ts';
+import { type Store, slashPath } from '../../store/locate.ts';
 import type { ImportItem } from '../importing.ts';
 
 export const MiB = 1024 * 1024;
@@ -26,7 +26,7 @@ export interface SourceFile {
 
 export function sourceFile(store: Store, path: string, outsideRoot = join(path, '..')): SourceFile {
   const from = path.startsWith(store.root + sep) ? store.root : outsideRoot;
-  return { path, name: relative(from, path).replaceAll(sep, '/') };
+  return { path, name: slashPath(from, path) };
 }
 
 /** The files in a folder and below it. Links, hidden folders and installed packages are not entered. */

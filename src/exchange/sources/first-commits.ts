@@ -1,8 +1,8 @@
 // When each file came into being, according to git.
-import { dirname, posix, relative, sep } from 'node:path';
+import { dirname, posix } from 'node:path';
 import { isShallow, readHead } from '../../git/head.ts';
 import { findGit, literalPath, tryGit } from '../../git/run.ts';
-import { findWorktree, type Store } from '../../store/locate.ts';
+import { findWorktree, type Store, slashPath } from '../../store/locate.ts';
 import type { SourceFile } from './files.ts';
 
 export interface FirstCommit {
@@ -35,7 +35,7 @@ export async function firstCommits(
   const there = { ...store, worktree };
   if (!(await readHead(there)).commit) return found;
   const isCutShort = isShallow(there);
-  const sought = new Map(files.map((file) => [relative(worktree.root, file.path).replaceAll(sep, '/'), file]));
+  const sought = new Map(files.map((file) => [slashPath(worktree.root, file.path), file]));
   let problem: string | undefined;
   // Each round follows the files that the last one saw arrive from other folders.
   for (let round = 0, hasMoved = true; hasMoved && round < MAX_MOVES && sought.size > 0; round++) {

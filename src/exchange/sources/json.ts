@@ -1,4 +1,5 @@
 // JSON and JSON Lines: an export of Selvedge or of Python Selvedge, another project's log, or Agent Trace records.
+import { isObject, parseJson } from '../../common/json.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { isIntact } from '../../record/hash.ts';
 import { hasKnownShape } from '../../record/line.ts';
@@ -9,19 +10,19 @@ import type { ImportItem } from '../importing.ts';
 import { Tally } from '../tally.ts';
 import { isTraceRecord, traceRows } from './agent-trace.ts';
 import type { Source } from './files.ts';
-import { isRow, oldestFirst, parseJson, RowReader } from './rows.ts';
+import { oldestFirst, RowReader } from './rows.ts';
 
 type Placed = [value: unknown, place: string];
 
 export function readJson(text: string, name: string): Source {
   const values = valuesIn(text, name);
   const tally = new Tally();
-  const isLog = values.some(([value]) => isRow(value) && typeof value.v === 'number' && value.hash !== undefined);
+  const isLog = values.some(([value]) => isObject(value) && typeof value.v === 'number' && value.hash !== undefined);
   const reader = new RowReader('fields');
   const items: ImportItem[] = [];
   for (const [value, place] of isLog ? asServed(values, tally) : values) {
     if (value === undefined) items.push({ place, skipped: 'This line is not JSON. Mend or delete it.', invalid: true });
-    else if (isRow(value) && isBookkeeping(value)) items.push({ place, skipped: "part of the other log's chain" });
+    else if (isObject(value) && isBookkeeping(value)) items.push({ place, skipped: "part of the other log's chain" });
     else if (!isTraceRecord(value)) items.push(reader.read(value, place));
     else {
       const rows = traceRows(value);
@@ -43,7 +44,7 @@ function valuesIn(text: string, name: string): Placed[] {
       .split(/\r\n?|\n/)
       .flatMap((line, at): Placed[] => (line.trim() ? [[parseJson(line.trim()), `${name}:${at + 1}`]] : []));
     // One row of a broken array can be JSON too.
-    if (lines.length === 0 || (!text.trimStart().startsWith('[') && lines.some(([value]) => isRow(value))))
+    if (lines.length === 0 || (!text.trimStart().startsWith('[') && lines.some(([value]) => isObject(value))))
       return lines;
     const { message } = cause as Error;
     const position = /position (\d+)/.exec(message)?.[1];
@@ -54,7 +55,7 @@ function valuesIn(text: string, name: string): Placed[] {
       { cause },
     );
   }
-  const list = isRow(whole) && !whole.change_type ? (whole.records ?? whole.events ?? whole.result) : whole;
+  const list = isObject(whole) && !whole.change_type ? (whole.records ?? whole.events ?? whole.result) : whole;
   return Array.isArray(list) ? list.map((value, at) => [value, `${name} item ${at + 1}`]) : [[whole, name]];
 }
 
@@ -64,7 +65,7 @@ function asServed(values: Placed[], tally: Tally): Placed[] {
   const others: Placed[] = [];
   for (const [value, place] of values) {
     const record = value as LogRecord;
-    const isRecord = isRow(value) && typeof value.id === 'string' && hasKnownShape(record);
+    const isRecord = isObject(value) && typeof value.id === 'string' && hasKnownShape(record);
     if (isRecord) lines.set(record, place);
     if (!isRecord || isBookkeeping(record)) others.push([value, place]);
     if (isRecord && isChained(record) && !isIntact(record)) {

@@ -1,7 +1,8 @@
 // Checks the hash chain that Python Selvedge keeps in `event_chain` since 0.3.11.
+import { isObject, parseJson } from '../../common/json.ts';
 import { canonicalJson, sha256 } from '../../record/hash.ts';
 import { ROW_FIELDS } from '../contents.ts';
-import { isRow, parseJson, type Row } from './rows.ts';
+import type { Row } from './rows.ts';
 
 export interface PythonChain {
   /** `absent`: the database is older than its chain. `unknown`: the chain is of a later format. */
@@ -44,9 +45,9 @@ export function checkPythonChain(events: readonly Row[], links: readonly Row[]):
       chain.problems.push(`seq ${seq} does not match its hash`);
     }
     if (kind === 'event') expected.set(link.event_id, core);
-    else if (kind === 'tombstone' && isRow(detail)) pruned = Number(detail.cumulative_count) || 0;
-    else if (kind === 'amend' && isRow(detail) && Array.isArray(detail.rows)) {
-      for (const row of detail.rows.filter(isRow))
+    else if (kind === 'tombstone' && isObject(detail)) pruned = Number(detail.cumulative_count) || 0;
+    else if (kind === 'amend' && isObject(detail) && Array.isArray(detail.rows)) {
+      for (const row of detail.rows.filter(isObject))
         if (expected.has(row.event_id)) expected.set(row.event_id, row.new_core_hash);
     }
     above = link;

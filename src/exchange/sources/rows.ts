@@ -1,15 +1,12 @@
 // Rows of JSON, CSV or a database, as events. Names are matched loosely, and nothing in a row is dropped.
-import { ENTITY_TYPES, type EventInput } from '../../record/draft.ts';
+import { isObject, parseJson } from '../../common/json.ts';
+import { ENTITY_TYPES, EVENT_FIELDS, type EventInput } from '../../record/draft.ts';
 import { type EntityType, FORMAT_VERSION } from '../../record/record.ts';
 import { remember } from '../../record/sequence.ts';
 import { readInstant } from '../../record/time.ts';
-import { EVENT_FIELDS } from '../admit.ts';
 import type { ImportItem } from '../importing.ts';
 
 export type Row = Record<string, unknown>;
-
-export const isRow = (value: unknown): value is Row =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const squash = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 const FIELDS = new Set<string>(EVENT_FIELDS);
@@ -55,7 +52,7 @@ export class RowReader {
 
   read(row: unknown, place: string): ImportItem {
     const invalid = (skipped: string): ImportItem => ({ place, skipped, invalid: true });
-    if (!isRow(row)) return invalid('This is not an object. Give one with entity_path and change_type.');
+    if (!isObject(row)) return invalid('This is not an object. Give one with entity_path and change_type.');
     // Selvedge wrote it, in a log or an export: its names are exact and its links complete.
     const isOwn = this.unknown === 'fields' && typeof row.v === 'number';
     if (isOwn && (row.v as number) > FORMAT_VERSION)
@@ -122,11 +119,11 @@ const LONG_NUMBER = /[:,[]\s*-?[\d.]{17}/;
 
 /** An object, its JSON, or the Python literal that Python Selvedge puts in a CSV. Anything else is kept as it is. */
 function toMetadata(value: unknown): Row {
-  if (typeof value !== 'string') return isRow(value) ? value : { original_metadata: value };
+  if (typeof value !== 'string') return isObject(value) ? value : { original_metadata: value };
   if (value.trim() === '') return {};
   const parsed =
     parseJson(value) ?? (value.startsWith("{'") ? parseJson(value.replace(PYTHON_TOKEN, pythonToJson)) : undefined);
-  if (!isRow(parsed)) return { original_metadata: value };
+  if (!isObject(parsed)) return { original_metadata: value };
   // Parsing may have rounded such a number.
   return LONG_NUMBER.test(value) ? { ...parsed, original_metadata: value } : parsed;
 }
@@ -135,15 +132,6 @@ const pythonToJson = (token: string, quoted: string | undefined): string =>
   quoted === undefined
     ? (PYTHON_WORDS[token] ?? token)
     : `"${quoted.replace(/\\.|"/g, (part) => (part === "\\'" ? "'" : part === '"' ? '\\"' : part))}"`;
-
-/** Undefined for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Exports run from the newest to the oldest. Turning them round keeps the order of events that share a time. */
 export function oldestFirst(items: ImportItem[], isNewestFirst = false): ImportItem[] {

@@ -3,7 +3,7 @@
 import { sha256 } from '../../record/hash.ts';
 import { textKey } from '../../record/keys.ts';
 import { compareText } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
+import { groupBy } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import type { FileChange, Git } from '../git.ts';
 import { diffBlobs } from '../line-diff.ts';
@@ -86,10 +86,4 @@ async function digestsOf(store: Store, git: Git, commits: readonly PastCommit[])
     digests.set(commit, [sha256(JSON.stringify(files)), sha256(JSON.stringify(opposite))]);
   }
   return digests;
-}
-
-function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
-  return groups;
 }

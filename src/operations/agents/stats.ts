@@ -1,8 +1,7 @@
 // What was asked, delivered, denied and logged in this worktree, from its local counters.
-
 import { filterEvents } from '../../recall/filter.ts';
 import { isTruncated } from '../../record/draft.ts';
-import { remember } from '../../record/sequence.ts';
+import { groupBy } from '../../record/sequence.ts';
 import { parseSince, toTimestamp } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import { type Answer, read } from '../reading.ts';
@@ -105,8 +104,7 @@ function summarize<T>(
   keyOf: (use: CountedUse) => string,
   summary: (group: CountedUse[]) => T,
 ): Record<string, T> {
-  const groups = new Map<string, CountedUse[]>();
-  for (const use of uses) remember(groups, keyOf(use), () => []).push(use);
+  const groups = groupBy(uses, keyOf);
   return Object.fromEntries(
     [...groups].sort(([, a], [, b]) => b.length - a.length).map(([key, group]) => [key, summary(group)]),
   );

@@ -1,6 +1,7 @@
 // The versions of libraries in the working tree: the project's own, never those of the tool that is asking.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseJson } from '../../common/json.ts';
 import {
   dependenciesOf,
   isVersion,
@@ -87,10 +88,4 @@ function readText(path: string): string {
   return (stats?.isFile() && stats.size <= MAX_FILE_BYTES && ifPossible(() => readFileSync(path, 'utf8'))) || '';
 }
 
-function readJson(path: string): unknown {
-  try {
-    return JSON.parse(readText(path).trim());
-  } catch {
-    return undefined;
-  }
-}
+const readJson = (path: string): unknown => parseJson(readText(path).trim());

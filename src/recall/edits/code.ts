@@ -1,5 +1,6 @@
 // Telling code from what only talks about it: comments, documents and sentences in strings. No file is parsed.
-import { type Edit, linesOf, surplus } from './edit.ts';
+import { surplus } from '../../record/sequence.ts';
+import { type Edit, linesOf } from './edit.ts';
 
 const kinds = (names: string): Set<string> => new Set(names.split(/\s/));
 

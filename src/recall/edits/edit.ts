@@ -1,5 +1,6 @@
 // What the gate is asked about: edits that are about to be made, whatever tool makes them.
 import type { FilePatch } from '../../git/patch.ts';
+import { surplus } from '../../record/sequence.ts';
 
 export interface Edit {
   /** Relative to the project's root, with forward slashes. */
@@ -102,17 +103,6 @@ export function withReplacement(text: string, { oldText, newText, all }: Replace
 
 function compareLines(before: readonly string[], after: readonly string[]): Pick<Edit, 'added' | 'removed'> {
   return { added: surplus(after, before), removed: surplus(before, after) };
-}
-
-/** The lines that are left when each of the others has cancelled one equal line. */
-export function surplus(lines: readonly string[], others: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return lines.filter((line) => {
-    const count = counts.get(line);
-    if (count) counts.set(line, count - 1);
-    return !count;
-  });
 }
 
 export const withNewlines = (text: string): string => text.replace('\uFEFF', '').replaceAll('\r\n', '\n');

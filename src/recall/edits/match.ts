@@ -1,13 +1,13 @@
 // The gate's question: which standing verdicts does this change run into? docs/gate.md states the rules.
-import { ancestorLengths } from '../../record/entity.ts';
 import { onKey, textKey } from '../../record/keys.ts';
 import { type EventEntry, findEvents, isEventEntry } from '../../record/lookup.ts';
 import { type Event, isAddition, isDeletion } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { Lineage } from '../lineage.ts';
+import { surplus } from '../../record/sequence.ts';
+import { Lineage, parentsOf } from '../lineage.ts';
 import { attemptsClosedBy, isStanding } from '../links.ts';
 import { codeOf, isDocument } from './code.ts';
-import { type Change, type Edit, linesOf, surplus } from './edit.ts';
+import { type Change, type Edit, linesOf } from './edit.ts';
 import { type EntityChange, entitiesOf } from './entities.ts';
 import { foldedName, GATE_KEYS } from './keys.ts';
 import { MIN_LINES_ELSEWHERE } from './lines.ts';
@@ -99,7 +99,7 @@ class Matcher {
   async matchFolders(edit: Edit): Promise<void> {
     const { path } = edit;
     if (edit.added.length === 0 || isDocument(path)) return;
-    const folders = ancestorLengths({ entity_path: path, entity_type: 'file' }).map((length) => path.slice(0, length));
+    const folders = parentsOf({ entity_path: path, entity_type: 'file' });
     const keys = folders.map((folder) => onKey('removals', folder));
     for (const entry of findEvents(this.records, keys, (event) => folders.includes(event.entity_path))) {
       const { record } = entry;

@@ -1,7 +1,8 @@
 // The tables and columns that a file declares: in SQL, in a migration's calls, or in a model.
+import { surplus } from '../../record/sequence.ts';
 import { findDdl, readDdl, type SchemaChange } from '../ddl/read.ts';
 import { codeOf, kindOf } from './code.ts';
-import { type Edit, linesOf, surplus } from './edit.ts';
+import { type Edit, linesOf } from './edit.ts';
 import { blockAt, indentOf } from './symbols.ts';
 
 const MODEL_PATH = /model|schema|entit/i;

@@ -30,4 +30,4 @@ export function installedBy(program: string, args: readonly string[]): string[] 
 }
 
 /** The name in `lodash@4`, `@scope/name@^1` or `requests[socks]>=2`. */
-export const packageName = (spec: string): string | undefined => /^@?\w[\w./-]*/.exec(spec)?.[0];
+const packageName = (spec: string): string | undefined => /^@?\w[\w./-]*/.exec(spec)?.[0];

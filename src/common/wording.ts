@@ -1,0 +1,10 @@
+// Small pieces of the sentences that Selvedge writes.
+
+/** "a, b and 3 more": the first `limit` items, each as `show` gives it. */
+export function someOf<T>(items: readonly T[], limit: number, show: (item: T) => string = String): string {
+  const named = items.slice(0, limit).map((item) => show(item));
+  return named.join(', ') + (items.length > limit ? ` and ${items.length - limit} more` : '');
+}
+
+/** What a caller typed, quoted and cut short, for the message that refuses it. */
+export const quoteInput = (typed: string, limit = 80): string => JSON.stringify(typed.slice(0, limit));
