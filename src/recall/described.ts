@@ -18,8 +18,6 @@ const LEAST_CANDIDATES_FOR_A_CLAUSE = 4;
 const CANDIDATE_SHARE = 0.25;
 /** Finding what a deletion ended reads its entity's later events. On a busy one, its prose must have this much of the query. */
 const DELETION_SHARE = 0.75;
-/** Beside a good match, a middling one is most often its neighbour, and not another answer. */
-const GOOD_MATCH = 0.62;
 const NEAR_THE_BEST = 0.88;
 
 export interface Described {
@@ -30,21 +28,36 @@ export interface Described {
 
 const similarityOf = ({ ofQuery, ofHeadline }: Likeness): number => 0.6 * ofQuery + 0.4 * ofHeadline;
 
-// The thresholds below were set on the tuning parts of test/bench/description-queries.tsv.
+// The thresholds below were set on the tuning part of test/bench/description-queries.tsv.
 
 function fitsDescription(likeness: Likeness, query: Phrase): boolean {
   const { ofQuery, isNamed, shared, specific } = likeness;
   if (query.terms.length === 1) return ofQuery >= 0.4;
-  if (ofQuery >= 0.95 || (ofQuery >= 0.75 && specific > 0 && query.total >= 0.95)) return true;
+  if (ofQuery >= 0.95) return true;
   if (specific === 0 || ofQuery < 0.3) return false;
-  return shared === 1 ? isNamed : similarityOf(likeness) >= (shared === 2 ? 0.52 : 0.5);
+  if (ofQuery >= 0.75 && query.total >= 0.95 && !likeness.namesDiffer) return true;
+  return shared === 1 ? isNamed : similarityOf(likeness) >= leastSimilarity(likeness);
 }
+
+/** Neighbouring decisions share words too. The more a story looks like a neighbour, the closer it must be. */
+function leastSimilarity({ isNamed, specific, sharesPair, namesDiffer }: Likeness): number {
+  if (isNamed) return 0.5;
+  if (namesDiffer) return 0.7;
+  return specific > 1 || sharesPair ? 0.52 : 0.6;
+}
+
+/** Beside a better match, a story is most often its neighbour. These are the signs that it is another answer. */
+const rivals = (likeness: Likeness, best: Likeness): boolean =>
+  likeness.isNamed ||
+  similarityOf(likeness) >= NEAR_THE_BEST * similarityOf(best) ||
+  (likeness.ofQuery >= NEAR_THE_BEST * best.ofQuery && likeness.ofHeadline >= 0.5);
 
 function fitsRequest(likeness: Likeness): boolean {
   const { ofQuery, ofHeadline, isNamed, shared, specific } = likeness;
   if (specific === 0) return false;
   if (shared === 1) return isNamed && ofQuery >= 0.3;
-  return (ofHeadline >= 0.8 && ofQuery >= LEAST_SHARE) || (ofHeadline >= 0.4 && similarityOf(likeness) >= 0.58);
+  if (ofHeadline >= 0.8 && ofQuery >= LEAST_SHARE) return true;
+  return ofHeadline >= 0.4 && similarityOf(likeness) >= Math.max(0.58, leastSimilarity(likeness));
 }
 
 /** Whether a story has the text letter for letter, whatever its case. */
@@ -64,16 +77,17 @@ export function describedBy(records: Records, teller: Storyteller, description: 
   const fitting = stories.flatMap((story) => {
     const likeness = new Account(story, texts).compare(query);
     const fits = fitsDescription(likeness, query) || quotes(story, words);
-    return fits ? { story, similarity: similarityOf(likeness) } : [];
+    return fits ? { story, likeness, similarity: similarityOf(likeness) } : [];
   });
   const groups = byDecision(fitting);
-  const best = groups[0]?.[0]?.similarity ?? 0;
-  const isKept = ({ story, similarity }: Described): boolean =>
-    similarity >= Math.min(GOOD_MATCH, NEAR_THE_BEST * best) || quotes(story, words) || query.terms.length === 1;
-  return shareOut(
-    groups.filter((group) => group.some(isKept)),
-    limit,
+  const best = groups[0]?.[0];
+  if (!best) return [];
+  const kept = groups.filter((group) =>
+    group.some(
+      ({ story, likeness }) => query.terms.length === 1 || rivals(likeness, best.likeness) || quotes(story, words),
+    ),
   );
+  return shareOut(kept, limit).map(({ story, similarity }) => ({ story, similarity }));
 }
 
 /** The standing verdicts that some clause of a request clearly matches, best first, one story for each decision. */
@@ -127,8 +141,8 @@ function ownShare(event: Event, query: Phrase): number {
 }
 
 /** Groups the rows of one decision, such as the files of one reverted commit. Groups and rows come best first. */
-function byDecision(found: Described[]): Described[][] {
-  const groups = new Map<string, Described[]>();
+function byDecision<T extends Described>(found: T[]): T[][] {
+  const groups = new Map<string, T[]>();
   const bestFirst = (a: Described, b: Described): number =>
     b.similarity - a.similarity || newestFirst(a.story.subject, b.story.subject);
   for (const described of found.toSorted(bestFirst)) {

@@ -18,6 +18,10 @@ const MAX_LETTERS_CUT = 3;
 /** Two texts seldom have a whole identifier in common by chance. */
 const IDENTIFIER_BOOST = 1.5;
 const NAMED_SHARE = 0.8;
+/** A commit's subject that weighs less, such as "revert workspace change", cannot be had in full. */
+const LEAST_SUBJECT_WEIGHT = 1;
+/** A capital in the middle of a sentence, or a dotted name such as `tsconfig.json`. */
+const PROPER_NOUN = /\b(?:(?=[A-Z])(?<=\b[a-z]+ )\w+|\w+(?:\.\w+)+)/g;
 
 /** A story that has less of a description than this is not compared further. */
 export const LEAST_SHARE = 0.2;
@@ -36,6 +40,10 @@ export interface Likeness {
   shared: number;
   /** How many of those are not common words. */
   specific: number;
+  /** Two words stand side by side in both the description and a headline. */
+  sharesPair: boolean;
+  /** The description and a headline each have a name that the other side lacks, as with Linux and Windows. */
+  namesDiffer: boolean;
 }
 
 /** A short text, with a weight on each term. */
@@ -43,15 +51,26 @@ export class Phrase {
   readonly terms: { term: Term; weight: number }[];
   readonly total: number;
   readonly words: readonly string[];
+  /** Each two neighbouring words, stop words and fillers aside. */
+  readonly pairs: readonly string[];
+  /** Identifiers and proper nouns. A paraphrase changes other words, but keeps these. */
+  readonly names: readonly Term[];
   private readonly index: WordIndex;
   private readonly credits = new Map<string, number>();
 
   constructor(text: string, index: WordIndex) {
-    const distinct = [...new Map(termsOf(text).map((term) => [term.word, term])).values()];
+    const inOrder = termsOf(text);
+    const distinct = [...new Map(inOrder.map((term) => [term.word, term])).values()];
     const weighed = distinct.map((term) => ({ term, weight: weightOf(term, index) }));
     this.terms = weighed.sort((a, b) => b.weight - a.weight).slice(0, MAX_TERMS);
     this.total = this.terms.reduce((sum, { weight }) => sum + weight, 0);
     this.words = this.terms.flatMap(({ term }) => [term.word, ...term.parts]);
+    const telling = inOrder.map(({ word }) => word).filter((word) => commonnessOf(word) !== 'filler');
+    this.pairs = telling.slice(1, MAX_TERMS).map((word, at) => `${telling[at]} ${word}`);
+    const properNouns = wordsOf(text.match(PROPER_NOUN)?.join(' ') ?? '');
+    this.names = distinct.filter(
+      (term) => commonnessOf(term.word) === 'specific' && (term.parts.length > 1 || properNouns.has(term.word)),
+    );
     this.index = index;
   }
 
@@ -68,6 +87,11 @@ export class Phrase {
       total += boosted;
     }
     return total && found / total;
+  }
+
+  /** Whether another text has no trace of one of this phrase's names. */
+  hasNameBeyond(credit: Credit): boolean {
+    return this.names.some((name) => credit(name.word) === 0 && this.shareOfParts(name, credit) < CREDITS.code);
   }
 
   private shareOfParts({ parts }: Term, credit: Credit): number {
@@ -135,14 +159,24 @@ export class Account {
       .filter((word) => credit(word) > CREDITS.code)
       .map(commonnessOf);
     const ofQuery = query.shareIn(credit);
-    const bestShare = (headlines: string[]): number =>
-      ofQuery >= LEAST_SHARE ? Math.max(...headlines.map((headline) => this.shareOf(headline, query))) : 0;
+    const headlines = ofQuery >= LEAST_SHARE ? this.headlines.filter((text) => this.tells(text, query)) : [];
+    const phrases = headlines.map((text) => this.texts.phrase(text));
+    let ofHeadline = 0;
+    let isNamed = false;
+    for (const [at, phrase] of phrases.entries()) {
+      const share = phrase.shareIn(query.credit);
+      const isName = this.names.includes(headlines[at] as string);
+      ofHeadline = Math.max(ofHeadline, isName ? share : share * Math.min(1, phrase.total / LEAST_SUBJECT_WEIGHT));
+      isNamed ||= isName && share > NAMED_SHARE;
+    }
     return {
       ofQuery,
-      ofHeadline: bestShare(this.headlines),
-      isNamed: bestShare(this.names) > NAMED_SHARE,
+      ofHeadline,
+      isNamed,
       shared: shared.filter((commonness) => commonness !== 'filler').length,
       specific: shared.filter((commonness) => commonness === 'specific').length,
+      sharesPair: phrases.some(({ pairs }) => pairs.some((pair) => query.pairs.includes(pair))),
+      namesDiffer: query.hasNameBeyond(credit) && phrases.some((phrase) => phrase.hasNameBeyond(query.credit)),
     };
   }
 
@@ -156,9 +190,9 @@ export class Account {
   }
 
   /** A headline such as "It broke the build" is had in full by many a query, and says nothing. */
-  private shareOf(headline: string, query: Phrase): number {
+  private tells(headline: string, query: Phrase): boolean {
     const isTelling = (word: string): boolean => query.credit(word) > 0 && commonnessOf(word) === 'specific';
-    return [...this.texts.words(headline)].some(isTelling) ? this.texts.phrase(headline).shareIn(query.credit) : 0;
+    return [...this.texts.words(headline)].some(isTelling);
   }
 }
 

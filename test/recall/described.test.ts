@@ -52,6 +52,43 @@ for (const size of [0, 3000]) {
   });
 }
 
+const reverted = (...subjects) =>
+  subjects.map((reasoning, at) => ({
+    change_type: 'revert',
+    entity_path: `f${at}`,
+    reasoning,
+    git_commit: `abc123${at}`,
+  }));
+
+test('a story that names another platform or product is a neighbour, and one that names none is not', async () => {
+  const { paths, requested } = asking([...VERDICTS, ...reverted('Poll serial ports on Solaris')]);
+  assert.deepEqual(await paths('poll the serial ports on Solaris'), ['f0']);
+  assert.deepEqual(await paths('poll the serial ports'), ['f0']);
+  assert.deepEqual(await paths('poll the ports on Haiku'), []);
+  assert.deepEqual(await requested('Please poll the ports on Haiku.'), []);
+  assert.deepEqual(await paths('keep card numbers in Postgres'), ['users.card_pan']);
+});
+
+test('one rare word and a common one are too little, unless they stand side by side', async () => {
+  const { paths } = asking(VERDICTS);
+  assert.deepEqual(await paths('save the card number'), ['users.card_pan']);
+  assert.deepEqual(await paths('number the gift cards'), []);
+});
+
+test('a commit subject of one word does not match all that has the word', async () => {
+  const { paths } = asking(reverted('Revert workspace change\n\nThe lockfile moved.'));
+  assert.deepEqual(await paths('hoist shared binaries and the lockfile to the workspace'), []);
+});
+
+test('beside a close match a neighbour is left out, but a verdict on a thing that is named is not', async () => {
+  const [close, neighbour] = reverted('Compress rotated journals with zstd', 'Compress rotated journals nightly');
+  const zstd = { change_type: 'reject', entity_path: 'deps/zstd', reasoning: 'It needs a native addon.' };
+  const query = 'compress rotated journals with zstd';
+  assert.deepEqual(await asking([neighbour]).paths(query), ['f1']);
+  assert.deepEqual(await asking([close, neighbour]).paths(query), ['f0']);
+  assert.deepEqual(await asking([close, zstd]).paths('zstd for journals'), ['f0', 'deps/zstd']);
+});
+
 test('a request of many sentences still finds its one verdict in a large log', async () => {
   const { requested } = asking([...VERDICTS, ...chatter(3000)]);
   const aside = Array.from({ length: 60 }, (_, at) => `The widget${at} and gadget${at} share a layout.`);
