@@ -6,6 +6,7 @@ import type { EventEntry } from '../record/lookup.ts';
 import type { Store } from '../store/locate.ts';
 import type { Settings } from '../store/settings.ts';
 import type { Base } from './base.ts';
+import type { Rollbacks } from './rollbacks.ts';
 
 /** Its `records` are the working tree's log, with the events that the base gained since the fork. */
 export interface Branch extends Reading {
@@ -15,6 +16,7 @@ export interface Branch extends Reading {
   /** The base's. */
   settings: Settings;
   change: Change;
+  rollbacks: Rollbacks;
   /** The events that the branch adds, by id, newest first. */
   own: ReadonlyMap<string, EventEntry>;
 }

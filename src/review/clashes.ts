@@ -8,7 +8,6 @@ import { type EventRow, toRow } from '../recall/rows.ts';
 import type { Event } from '../record/record.ts';
 import { newestFirst } from '../record/sequence.ts';
 import type { Branch } from './branch.ts';
-import type { Rollbacks } from './rollbacks.ts';
 
 export interface ClashHit extends Omit<Hit, 'verdict'> {
   verdict: EventRow;
@@ -29,8 +28,8 @@ export interface Clash {
 }
 
 /** Newest first. A clash is defied when its first hit denies. */
-export async function findClashes(branch: Branch, rollbacks: () => Promise<Rollbacks>): Promise<Clash[]> {
-  const { store, records, change, settings, own } = branch;
+export async function findClashes(branch: Branch): Promise<Clash[]> {
+  const { store, records, change, settings, own, rollbacks } = branch;
   const conditions = new Conditions(store, branch, { staleDays: settings.stale_days });
   const edits = new Map(change.edits.map((edit) => [edit.path, edit]));
   const briefed = [];
@@ -51,12 +50,11 @@ export async function findClashes(branch: Branch, rollbacks: () => Promise<Rollb
     const denying = hits.filter(({ denies }) => denies);
     // The branch's own verdicts are told among its decisions.
     if (denying.length === 0 && own.has(group[0].row.verdict.id)) continue;
-    const excuse = denying.length > 0 ? (await rollbacks()).excuse : () => false;
     clashes.push({
       hits: [...denying, ...hits.filter(({ denies }) => !denies)] as Clash['hits'],
       tried: group[0].tried,
       stale_reason: group[0].explanation,
-      by_revert: denying.length > 0 && denying.every(({ path, verdict }) => excuse(path, verdict)),
+      by_revert: denying.length > 0 && denying.every(({ path, verdict }) => rollbacks.excuse(path, verdict)),
     });
   }
   return clashes;

@@ -5,7 +5,6 @@ import { DAMAGE_TEXT, type Damage } from '../record/line.ts';
 import { withId } from '../record/lookup.ts';
 import { isChained, isEvent, type LogRecord } from '../record/record.ts';
 import type { Branch } from './branch.ts';
-import type { Rollbacks } from './rollbacks.ts';
 
 export interface Loss {
   /** `damaged` is a new line that is no record. It has no id or path, and `reasoning` says what is wrong with it. */
@@ -22,19 +21,17 @@ export interface Loss {
 
 /** `removed` are the lines that left a file of the store, and `added` what is on the new ones. */
 export async function findLosses(
-  { store, snapshot, records, base, warnings }: Branch,
+  { store, snapshot, records, base, rollbacks, warnings }: Branch,
   removed: readonly string[],
   added: readonly (LogRecord | Damage)[],
-  rollbacks: () => Promise<Rollbacks>,
 ): Promise<Loss[]> {
   const missing = removed.flatMap((text) => soundRecord(text) ?? []).filter((record) => !isHeld(snapshot, record));
   const reverted = new Set<string>();
   if (missing.length > 0) {
     const { lostRecords } = await import('../operations/integrity/lost.ts');
     const { lost, gaps } = await lostRecords(store, snapshot, { base: base.fork });
-    const { has } = await rollbacks();
     for (const { record, reverted: isRevert, removedBy } of lost) {
-      if (isRevert && (removedBy === undefined || has(removedBy))) reverted.add(record.id);
+      if (isRevert && (removedBy === undefined || rollbacks.has(removedBy))) reverted.add(record.id);
     }
     warnings.push(...gaps.map(({ message, next }) => `${message}. ${next}`));
   }

@@ -1,11 +1,10 @@
 // One review of a branch against its base, as plain data. docs/review.md states the rules.
 import { changedTexts } from '../git/changed-texts.ts';
 import { type Git, requireGit } from '../git/git.ts';
-import { changesSince } from '../git/history/uncommitted.ts';
 import { gitPath } from '../git/store-at.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { workspaceOf } from '../operations/workspace.ts';
-import { type Change, editFromTexts, once } from '../recall/edits/edit.ts';
+import { type Change, editFromTexts } from '../recall/edits/edit.ts';
 import { type EventRow, toRow } from '../recall/rows.ts';
 import { type Damage, parseLine } from '../record/line.ts';
 import { type EventEntry, eventWithId } from '../record/lookup.ts';
@@ -18,6 +17,7 @@ import { type Base, findBase, gainedByBase, settingsAt } from './base.ts';
 import type { Branch } from './branch.ts';
 import { type Clash, findClashes } from './clashes.ts';
 import { type Fired, findFired } from './fired.ts';
+import { logDiff } from './log-diff.ts';
 import { findLosses, type Loss } from './losses.ts';
 import { findRollbacks } from './rollbacks.ts';
 import { findUnlogged } from './unlogged.ts';
@@ -59,22 +59,25 @@ export interface Review {
 export async function review(store: Store, input: ReviewInput = {}): Promise<Answer<Review>> {
   const git = await requireGit(store);
   const base = await findBase(store, git, input.base);
-  const code = Promise.all([changeSince(store, git, base), settingsAt(store, git, base)]);
+  const code = Promise.all([
+    changeSince(store, git, base),
+    settingsAt(store, git, base),
+    findRollbacks(store, git, base),
+  ]);
   // It is awaited below, unless the log's side fails first.
   code.catch(() => {});
   return read(store, 'branch', async ({ snapshot, warnings }) => {
-    const [[change, settings], lines, gained] = await Promise.all([
+    const [[change, settings, rollbacks], lines, gained] = await Promise.all([
       code,
-      changesSince(store, git, snapshot.log, base.fork),
+      logDiff(store, git, snapshot, base.fork),
       gainedByBase(store, git, base, snapshot),
     ]);
     warnings.push(...settings.problems.map((problem) => `${base.revision}: ${problem}`));
     const records = new IndexedRecords(snapshot, gained);
-    const added = lines.added().map(parseLine);
+    const added = lines.added.map(parseLine);
     const own = ownEvents(records, added);
-    const branch: Branch = { store, git, base, settings, change, own, records, snapshot, warnings };
-    const rollbacks = once(() => findRollbacks(branch));
-    const clashes = await findClashes(branch, rollbacks);
+    const branch: Branch = { store, git, base, settings, change, rollbacks, own, records, snapshot, warnings };
+    const clashes = await findClashes(branch);
     const rows = [...own.values()].map(toRow);
     return {
       base,
@@ -85,11 +88,11 @@ export async function review(store: Store, input: ReviewInput = {}): Promise<Ans
       defied: clashes.filter(({ hits }) => hits[0].denies),
       nearby: clashes.filter(({ hits }) => !hits[0].denies),
       fired: await findFired(branch),
-      lost: await findLosses(branch, lines.removed, added, rollbacks),
+      lost: await findLosses(branch, lines.removed, added),
       tombstoned: added.flatMap((record) =>
         typeof record !== 'string' && isTombstone(record) ? record.removed.map(({ id }) => id) : [],
       ),
-      unlogged: await findUnlogged(branch, rollbacks),
+      unlogged: await findUnlogged(branch),
     };
   });
 }

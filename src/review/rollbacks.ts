@@ -1,9 +1,12 @@
 // The reverts among a branch's commits. What they do is reported, and never fails a check: they may be an emergency.
+
+import type { Git } from '../git/git.ts';
 import { stepsOf } from '../git/history/steps.ts';
 import { readRevert } from '../git/revert-message.ts';
 import { gitPath } from '../git/store-at.ts';
 import type { EventRow } from '../recall/rows.ts';
-import type { Branch } from './branch.ts';
+import type { Store } from '../store/locate.ts';
+import type { Base } from './base.ts';
 
 export interface Rollbacks {
   /** Whether a commit is the branch's own. */
@@ -15,7 +18,7 @@ export interface Rollbacks {
 /** Git's subject for the revert of a revert, however often that has been repeated. */
 const REAPPLY = /^(?:Reapply "|Revert "Revert ")+(?!Revert "|Reapply ")/;
 
-export async function findRollbacks({ store, git, base }: Branch): Promise<Rollbacks> {
+export async function findRollbacks(store: Store, git: Git, base: Base): Promise<Rollbacks> {
   const commits = await git.commits({ from: ['HEAD'], not: [base.commit] });
   const steps = commits.filter(({ parents }) => parents.length < 2);
   const reverts = steps.map(({ message }) => (REAPPLY.test(message) ? undefined : readRevert(message)));

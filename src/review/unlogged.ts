@@ -7,13 +7,9 @@ import { foldedName } from '../recall/edits/keys.ts';
 import { isWatched } from '../recall/edits/watched.ts';
 import { ancestorLengths, fileOf } from '../record/entity.ts';
 import type { Branch } from './branch.ts';
-import type { Rollbacks } from './rollbacks.ts';
 
 /** An event covers its file, the files under its folder, and those that change its table, column, package or variable. */
-export async function findUnlogged(
-  { change, own, settings }: Branch,
-  rollbacks: () => Promise<Rollbacks>,
-): Promise<string[]> {
+export async function findUnlogged({ change, own, settings, rollbacks }: Branch): Promise<string[]> {
   // What was imported from git's history speaks of earlier commits.
   const events = [...own.values()].filter(({ record }) => record.agent !== GIT_IMPORT);
   const logged = new Set(events.map(({ record }) => fileOf(record.entity_path)));
@@ -31,7 +27,7 @@ export async function findUnlogged(
   for (const { path, movedFrom = path, added, removed } of change.edits) {
     if (added.length + removed.length === 0 || isDocument(path) || isGenerated(path)) continue;
     if (covered.has(path) || isLogged(path) || isLogged(movedFrom)) continue;
-    if (!(await isWatched(path, settings.audit.ignore)) && !(await rollbacks()).excuse(path)) unlogged.push(path);
+    if (!(await isWatched(path, settings.audit.ignore)) && !rollbacks.excuse(path)) unlogged.push(path);
   }
   return unlogged;
 }

@@ -1,11 +1,19 @@
 // Reviewing a branch that changes 200 files, logs 20 events and brings back one reverted change.
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { logChange, openStore } from '../../src/index.ts';
 import { ENV } from '../helpers/sandbox.ts';
 
 const FILES = 200;
 const TRIED = ['const priceCache = new LruCache(5000);', 'priceCache.warmFrom(catalogue.allPrices());'];
-const NAMES = ['review, 200 files', 'pr-comment, 200 files', 'audit, 200 files', 'review, 200 files, base has moved'];
+const NAMES = [
+  'review, 200 files',
+  'pr-comment, 200 files',
+  'audit, 200 files',
+  'review, 200 files, base has moved',
+  'review, 200 files, first run on the branch',
+];
 
 export async function bench(context) {
   if (!NAMES.some((name) => context.wants(name))) return;
@@ -38,6 +46,8 @@ export async function bench(context) {
   await time(NAMES[0], 'review');
   await time(NAMES[1], 'pr-comment');
   await time(NAMES[2], 'audit');
+  const before = () => rmSync(join(store.dir, 'local/index/review-log-1'), { force: true });
+  await context.time(NAMES[4], { repo, cli: ['review'], check, before, goal: { N: 10 } });
   repo.git('checkout', '-q', 'main');
   await log('deps/left-pad', 'reject');
   repo.commit('Decide something else');

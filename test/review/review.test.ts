@@ -3,6 +3,9 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { audit, fold, openStore, redact, review } from '../../src/index.ts';
+import { editFromTexts, surplus } from '../../src/recall/edits/edit.ts';
+import { discardIndex } from '../../src/store/read.ts';
+import { seeded } from '../helpers/random.ts';
 import { CLI, ENV, Folder, gitRepo } from '../helpers/sandbox.ts';
 import { CACHED, CLEAN, checkOutTrial, REASON, reviewIn, scene, trialMerge } from './scene.ts';
 
@@ -229,4 +232,38 @@ test('an event covers its file, its folder or its package, and only code needs o
     'logo.png': Buffer.from([137, 0, 1, 10]),
   });
   assert.deepEqual((await reviewIn(repo)).unlogged, ['library.ts', 'src/ä.ts']);
+});
+
+test('what is kept between reviews never changes the answer', async () => {
+  for (const hosted of [false, true]) {
+    const { repo, store, log, branch } = await scene({ hosted });
+    if (hosted) await fold(store);
+    repo.commit('Fold');
+    branch();
+    const whole = repo.logLines();
+    const steps = [
+      () => log('a', 'add'),
+      () => log('b', 'add'),
+      () => repo.writeLog(whole.slice(0, -1)),
+      () => repo.writeLog(whole),
+      () => repo.writeLog(whole.map((line) => line.replace('padStart', 'padStarT'))),
+    ];
+    await review(store);
+    for (const step of steps) {
+      await step();
+      const warm = await review(store);
+      discardIndex(store);
+      assert.deepEqual(warm, await review(store));
+    }
+  }
+});
+
+test("an edit's lines are those that counting gives, however they pair off", () => {
+  const random = seeded(1);
+  const lines = () => Array.from({ length: random.below(80) }, () => `${random.below(30)}`);
+  for (let round = 0; round < 500; round++) {
+    const [before, after] = [lines(), lines()];
+    const { added, removed } = editFromTexts('a', before.join('\n'), after.join('\n'));
+    assert.deepEqual([added.sort(), removed.sort()], [surplus(after, before).sort(), surplus(before, after).sort()]);
+  }
 });

@@ -46,6 +46,9 @@ export interface Replacement {
   all?: boolean;
 }
 
+/** How many removed lines in a row the pairing of lines looks past. */
+const PAIRING_REACH = 16;
+
 /** An edit that takes a file from one text to another. Undefined stands for no file. */
 export function editFromTexts(path: string, before: string | undefined, after: string | undefined): Edit {
   return {
@@ -102,7 +105,20 @@ export function withReplacement(text: string, { oldText, newText, all }: Replace
 }
 
 function compareLines(before: readonly string[], after: readonly string[]): Pick<Edit, 'added' | 'removed'> {
-  return { added: surplus(after, before), removed: surplus(before, after) };
+  // Most lines pair off in order, which is far cheaper than counting them.
+  const [old, fresh]: [string[], string[]] = [[], []];
+  let next = 0;
+  for (const line of after) {
+    let at = next;
+    while (at < next + PAIRING_REACH && before[at] !== line) at++;
+    if (at === next + PAIRING_REACH) fresh.push(line);
+    else {
+      while (next < at) old.push(before[next++] as string);
+      next++;
+    }
+  }
+  const unpaired = old.concat(before.slice(next));
+  return { added: surplus(fresh, unpaired), removed: surplus(unpaired, fresh) };
 }
 
 export const withNewlines = (text: string): string => text.replace('\uFEFF', '').replaceAll('\r\n', '\n');

@@ -23,7 +23,7 @@ export class Returns {
   private readonly linesByEdit = new Map<Edit, { before: Set<string>; after: Set<string> }>();
   private readonly addedByEdit = new Map<Edit, string[]>();
   private readonly linesByVerdict = new Map<Event, Set<string>>();
-  private movedLines: Set<string> | undefined;
+  private removers: Map<string, Edit[]> | undefined;
 
   constructor(records: Records, change: Change) {
     this.records = records;
@@ -50,16 +50,25 @@ export class Returns {
     if (this.linesAddedAgain(verdict, edit).length < minimum) return undefined;
     const { before, after } = this.linesIn(edit);
     const missing = without(this.linesTried(verdict), before);
-    this.movedLines ??= new Set(
-      this.change.edits.flatMap((other) =>
-        other.removed.length > 0 ? without(this.linesIn(other).before, this.linesIn(other).after) : [],
-      ),
-    );
-    const back = without(missing, this.movedLines).filter((line) => after.has(line));
+    const back = missing.filter((line) => after.has(line) && !this.isMoved(line));
     if (back.length < minimum || !isReturn(back, missing)) return undefined;
     const outcome = verdict.change_type === 'revert' ? 'reverted' : 'rejected';
     const why = `brings back ${back.length === 1 ? `the ${outcome} line` : `${back.length} of ${missing.length} ${outcome} lines`}`;
     return { denies: !isSlight(back, missing, this.filesRevertedWith(verdict)), why };
+  }
+
+  /** Whether the change takes a line out of some file. Only files whose removed lines hold it are read whole. */
+  private isMoved(line: string): boolean {
+    if (!this.removers) {
+      this.removers = new Map();
+      for (const edit of this.change.edits) {
+        for (const removed of distinctiveLines(edit.path, edit.removed.join('\n')))
+          remember(this.removers, removed, () => []).push(edit);
+      }
+    }
+    const takesOut = (edit: Edit): boolean =>
+      this.linesIn(edit).before.has(line) && !this.linesIn(edit).after.has(line);
+    return this.removers.get(line)?.some(takesOut) ?? false;
   }
 
   private filesRevertedWith({ changeset_id: id }: Event): number {
