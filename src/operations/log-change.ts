@@ -1,7 +1,8 @@
 // Recording a change, a verdict, a rename or a supersede.
 import { validate } from '../generated/tools/log_change.check.js';
 import type { LogChangeInput } from '../generated/tools/log_change.ts';
-import { linksForVerdict, supersedeTargets } from '../recall/linking.ts';
+import { Lineage } from '../recall/lineage.ts';
+import { linksForVerdict, siblingAdvice, supersedeTargets } from '../recall/linking.ts';
 import { type EventRow, toRow } from '../recall/rows.ts';
 import { adviceFor } from '../record/advice.ts';
 import { draftEvent, type EventInput, parseChangeType } from '../record/draft.ts';
@@ -58,10 +59,21 @@ function eventsFor(store: Store, planning: Planning, input: LogChangeInput): Eve
   };
 
   if (type === 'reject') return [{ ...event, ...linksForVerdict(planning.records, type, path) }];
-  if (type === 'revert') return [{ ...event, ...linksForVerdict(planning.withDiscarded(path), type, path) }];
+  if (type === 'revert') {
+    const links = linksForVerdict(planning.withDiscarded(path), type, path);
+    return [{ ...event, ...links, diff: diff || planning.revertedDiff(links.closes?.[0]) }];
+  }
   if (type === 'supersede') {
     const targets = supersedeTargets(planning.records, path, input.supersedes);
-    return targets.map(({ record }) => ({ ...event, supersedes: record.id, entity_type: record.entity_type }));
+    planning.warnings.push(...siblingAdvice(planning.records, targets));
+    const lineage = new Lineage(planning.records, path, 'scope');
+    // The last event is the one that is returned.
+    return targets.reverse().map(({ record }) => ({
+      ...event,
+      supersedes: record.id,
+      entity_type: record.entity_type,
+      entity_path: lineage.has(record) ? path : record.entity_path,
+    }));
   }
   if (!input.rename_from?.trim()) return [event];
   const oldPath = entityPathIn(store, input.rename_from);

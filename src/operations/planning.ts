@@ -15,6 +15,8 @@ export interface Planning extends Reading {
   settings: Settings;
   /** `records`, and the events on a path that this branch logged and git then took away. */
   withDiscarded(path: string): Records;
+  /** What a `git revert` that the log does not yet tell of did to an attempt's file. */
+  revertedDiff(attemptId: string | undefined): string | undefined;
   /** Add chained records here to have them put back in the log, unchanged, before the drafts. */
   restore: ChainedRecord[];
 }
@@ -59,6 +61,7 @@ export async function planWrite(store: Store, snapshot: Snapshot, settings: Sett
         outside().filter(({ record }) => !replaceable.includes(record as Event)),
       );
     },
+    revertedDiff: (attemptId = '') => replaceable.find(({ closes }) => closes?.includes(attemptId))?.diff,
     snapshot,
     warnings,
     settings,

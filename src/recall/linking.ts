@@ -1,11 +1,13 @@
 // The links that a new event gets when it is written: what a verdict closes and saw, and what a supersede lifts.
 import { SelvedgeError } from '../record/error.ts';
-import { type EventEntry, isEventEntry, resolveId } from '../record/lookup.ts';
-import { type EventFields, isRemoval, isVerdict, shortId } from '../record/record.ts';
+import { VERDICTS } from '../record/keys.ts';
+import { type EventEntry, findEvents, isEventEntry, resolveId } from '../record/lookup.ts';
+import { type Event, type EventFields, isRemoval, isVerdict, shortId } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { filter, first, take } from '../record/sequence.ts';
+import { listed, supersedeCommand } from './briefing.ts';
 import { Lineage } from './lineage.ts';
-import { revertsOf, supersederOf } from './links.ts';
+import { isStanding, revertsOf, supersederOf } from './links.ts';
 import { latestOpenAttempt, liveAdditions, standingVerdicts } from './standing.ts';
 
 export function linksForVerdict(
@@ -20,6 +22,7 @@ export function linksForVerdict(
 
 /**
  * What a supersede on `path` lifts. The id of a reverted attempt stands for the reverts that closed it.
+ * The hash of a revert commit stands for all its verdicts, on whichever file; one of the path's own comes first.
  * With no id: the path's newest standing verdict, else its newest deletion, else the one such thing under it.
  */
 export function supersedeTargets(
@@ -28,8 +31,11 @@ export function supersedeTargets(
   typedId: string | undefined,
 ): [EventEntry, ...EventEntry[]] {
   if (!typedId?.trim()) return [implicitTarget(records, path)];
-  const named = resolveId(records, typedId).filter(isEventEntry);
   const lineage = new Lineage(records, path, 'scope');
+  const hash = typedId.trim().toLowerCase();
+  const own = first(filter(standingVerdicts(records, path, 'scope'), ({ record }) => isOfCommit(record, hash)));
+  if (own) return [own, ...standingOfCommit(records, hash).filter(({ record }) => record.id !== own.record.id)];
+  const named = resolveId(records, typedId).filter(isEventEntry);
   const inScope = named.filter(({ record }) => lineage.has(record));
   const target = inScope.find(({ record }) => isVerdict(record)) ?? inScope[0];
   if (!target) {
@@ -42,6 +48,30 @@ export function supersedeTargets(
   const reverts = isRemoval(target.record) ? [] : revertsOf(records, target.record);
   const [standing, ...more] = reverts.filter(({ record }) => !supersederOf(records, record));
   return [standing ?? reverts[0] ?? target, ...more];
+}
+
+const SHORT_HASH = 7;
+
+const isOfCommit = ({ change_type, git_commit }: Event, hash: string): boolean =>
+  change_type === 'revert' && hash.length >= SHORT_HASH && git_commit?.startsWith(hash) === true;
+
+function standingOfCommit(records: Records, hash: string): EventEntry[] {
+  return [...findEvents(records, [VERDICTS], (event) => isOfCommit(event, hash) && isStanding(records, event))];
+}
+
+/** What to give as `supersedes` to lift a verdict together with the others of its revert commit. */
+export const commitOfRevert = ({ change_type, git_commit = '' }: Pick<Event, 'change_type' | 'git_commit'>): string =>
+  (change_type === 'revert' && /^[\da-f]{7,10}/.exec(git_commit)?.[0]) || '';
+
+/** A reverted commit has a verdict on each of its files, and whoever lifts one seldom means the others to stand. */
+export function siblingAdvice(records: Records, lifted: readonly [EventEntry, ...EventEntry[]]): string[] {
+  const hash = commitOfRevert(lifted[0].record);
+  const ids = new Set(lifted.map(({ record }) => record.id));
+  const rest = hash ? standingOfCommit(records, hash).filter(({ record }) => !ids.has(record.id)) : [];
+  if (!rest[0]) return [];
+  const paths = listed([...new Set(rest.map(({ record }) => record.entity_path))]);
+  const command = supersedeCommand(rest[0].record.entity_path, hash);
+  return [`The same revert still stands on ${paths}. To lift it there too: ${command}`];
 }
 
 function implicitTarget(records: Records, path: string): EventEntry {

@@ -19,7 +19,7 @@ export const EVENT_OPTIONS = {
   '--expires-when <condition>': 'date:ISO, entity:PATH:changes, library:NAME>=VERSION or manual:LABEL',
   '--constraint <text>': 'The principle behind it',
   '--stale-when <text>': 'In words, what would call it into question',
-  '--supersedes <id>': 'The verdict to re-open, or the attempt that it closed',
+  '--supersedes <id>': 'The verdict to re-open, the attempt that it closed, or a revert commit for all its files',
 };
 
 export function eventInput(call: Call, changeType: string): LogChangeInput {

@@ -43,14 +43,18 @@ export async function importFromGit(store: Store, options: GitImportOptions = {}
   for (const story of stories) {
     const { commit } = story.revert;
     const place = placeOf(commit);
-    if (logged.holdsOtherwise(story)) items.push({ place, skipped: 'the log already tells of this revert' });
     // What was imported before is kept up to date, however old it is.
-    else if (isRecent(commit) || logged.holdsImported(story)) {
-      for (const part of story.parts.slice(0, MAX_FILES)) {
-        for (const event of eventsOf(part, await schemaOf(store, git, part))) items.push(event);
+    if (!isRecent(commit) && !logged.holdsImported(story)) continue;
+    const isTold = logged.toldOtherwise(story);
+    for (const part of story.parts.slice(0, MAX_FILES)) {
+      if (isTold(part.path)) {
+        items.push({ place, skipped: 'the log already tells of this revert' });
+        continue;
       }
-      if (story.parts.length > MAX_FILES) items.push({ place, skipped: `files past a revert's first ${MAX_FILES}` });
+      const schema = (await schemaOf(store, git, part)).filter(({ entity }) => !isTold(entity));
+      for (const event of eventsOf(part, schema)) items.push(event);
     }
+    if (story.parts.length > MAX_FILES) items.push({ place, skipped: `files past a revert's first ${MAX_FILES}` });
   }
   const { result, warnings } = await importItems(store, withoutRepeats(items), options);
   return { result, warnings: isShallow(store) ? [SHALLOW, ...warnings] : warnings };

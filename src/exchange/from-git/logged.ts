@@ -1,42 +1,65 @@
 // Which stories the log already tells, from an earlier import or from those who were there.
 import type { Commit } from '../../git/git.ts';
 import { type FilePatch, signedLines } from '../../git/patch.ts';
+import { isStanding } from '../../recall/links.ts';
 import { VERDICTS } from '../../record/keys.ts';
 import { parseLine } from '../../record/line.ts';
 import { findEvents } from '../../record/lookup.ts';
+import type { Event } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
+import { remember } from '../../record/sequence.ts';
 import { SHORTEST_HASH } from './ancestry.ts';
 import { AGENT, changesetOf } from './events.ts';
 import { isInStore, type Story } from './stories.ts';
 
 export class Logged {
   private readonly patches: ReadonlyMap<string, FilePatch[]>;
-  private readonly changesets = new Set<string | undefined>();
-  /** Of the reverts that no import wrote: their ids, the ids that they close, and the starts of their commits. */
-  private readonly marks = new Set<string>();
+  private readonly lifted = new Set<string>();
+  /** By changeset, the entities of the reverts that an import wrote. */
+  private readonly imported = new Map<string, Set<string>>();
+  /** The other reverts: by their ids, the ids that they close, and the starts of their commits. */
+  private readonly marked = new Map<string, Event[]>();
 
   constructor(records: Records, patches: ReadonlyMap<string, FilePatch[]>) {
     this.patches = patches;
     for (const { record } of findEvents(records, [VERDICTS], (event) => event.change_type === 'revert')) {
       const { agent, changeset_id, id, closes = [], git_commit = '' } = record;
-      if (agent === AGENT && changeset_id?.startsWith('git-')) this.changesets.add(changeset_id);
-      else for (const mark of [id, ...closes, git_commit.slice(0, SHORTEST_HASH)]) this.marks.add(mark);
+      if (agent === AGENT && changeset_id?.startsWith('git-')) {
+        remember(this.imported, changeset_id, () => new Set()).add(record.entity_path);
+        continue;
+      }
+      for (const mark of [id, ...closes, git_commit.slice(0, SHORTEST_HASH)]) {
+        remember(this.marked, mark, () => []).push(record);
+      }
+      if (!isStanding(records, record)) this.lifted.add(id);
     }
   }
 
   holdsImported(story: Story): boolean {
-    return this.changesets.has(changesetOf(story));
+    return this.imported.has(changesetOf(story));
   }
 
-  /** A logged revert names the commit, was committed with it, or closes what was committed with the attempt. */
-  holdsOtherwise(story: Story): boolean {
+  /**
+   * Says of an entity whether the story must not be told of it, because those who were there told it. Once they have
+   * superseded their revert, that goes for every entity.
+   */
+  toldOtherwise(story: Story): (path: string) => boolean {
+    const reverts = this.revertsLogged(story);
+    const isLifted = reverts.some(({ id }) => this.lifted.has(id));
+    const paths = new Set(reverts.map(({ entity_path }) => entity_path));
+    const imported = this.imported.get(changesetOf(story));
+    return (path) => !imported?.has(path) && (isLifted || paths.has(path));
+  }
+
+  /** Those that name the commit, were committed with it, or close what was committed with the attempt. */
+  private revertsLogged(story: Story): Event[] {
     const { attempt, revert } = story;
     const marks = [
       revert.commit.id.slice(0, SHORTEST_HASH),
       ...this.idsAddedBy(revert.commit),
       ...this.idsAddedBy(attempt),
     ];
-    return !this.holdsImported(story) && marks.some((mark) => this.marks.has(mark));
+    return marks.flatMap((mark) => this.marked.get(mark) ?? []);
   }
 
   private idsAddedBy(commit: Commit | undefined): string[] {

@@ -4,12 +4,14 @@ import { recentChangesets } from '../../recall/changesets.ts';
 import { type BriefClaim, type TaskBrief, taskBriefs } from '../../recall/claim-rows.ts';
 import { conditionOf } from '../../recall/conditions.ts';
 import { type DigestSections, type Item, nearestFirst, type Section } from '../../recall/digest.ts';
+import { attemptsClosedBy } from '../../recall/links.ts';
 import { foremost, nextDue, type Queued, reviewQueue } from '../../recall/review-queue.ts';
 import { standingEntities } from '../../recall/standing.ts';
 import { decisionWithId, WATCHES, watchOf } from '../../recall/watches.ts';
 import { expectToHash } from '../../record/hash.ts';
 import type { EventEntry } from '../../record/lookup.ts';
 import { hasCondition, shortId } from '../../record/record.ts';
+import type { Records } from '../../record/records.ts';
 import { take } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import { Conditions } from '../conditions.ts';
@@ -18,6 +20,7 @@ import type { Reading } from '../reading.ts';
 const ITEMS_PER_SECTION = 5;
 const MAX_VERDICTS = 200;
 const REASON_LENGTH = 240;
+const TRIED_LENGTH = 100;
 
 export interface Occasion {
   task: string | undefined;
@@ -52,9 +55,9 @@ export async function digestSections(
     review: queueSection(due, briefOf),
     contested: queueSection(contested, briefOf),
     changesets: changesetSection(reading),
-    unpublished: { items: verdictItems(unheld, ITEMS_PER_SECTION, briefOf), total: unheld.length },
+    unpublished: { items: verdictItems(records, unheld, ITEMS_PER_SECTION, briefOf), total: unheld.length },
     standing: {
-      items: verdictItems(nearestFirst(entities, await changedFiles), MAX_VERDICTS, briefOf),
+      items: verdictItems(records, nearestFirst(entities, await changedFiles), MAX_VERDICTS, briefOf),
       total: entities.reduce((sum, { verdicts }) => sum + verdicts.length, 0),
     },
   };
@@ -87,7 +90,12 @@ function queueSection(queue: Queued[], briefOf: (id: string) => Briefed): Sectio
   return { items, total: queue.length };
 }
 
-function* verdictItems(ids: Iterable<string>, limit: number, briefOf: (id: string) => Briefed): Generator<Item> {
+function* verdictItems(
+  records: Records,
+  ids: Iterable<string>,
+  limit: number,
+  briefOf: (id: string) => Briefed,
+): Generator<Item> {
   function* verdicts(): Generator<Briefed> {
     let count = 0;
     for (const id of ids) {
@@ -95,7 +103,12 @@ function* verdictItems(ids: Iterable<string>, limit: number, briefOf: (id: strin
       if (++count === limit) return;
     }
   }
-  for (const group of grouped(verdicts())) yield { line: describe(group, REASON_LENGTH), count: group.length };
+  for (const group of grouped(verdicts())) {
+    // A revert's reason seldom says what it undid.
+    const tried = attemptsClosedBy(records, group[0].entry.record)[0]?.record.reasoning?.split('\n', 1)[0];
+    const line = describe(group, REASON_LENGTH) + (tried ? ` Tried: ${quote(tried, TRIED_LENGTH)}` : '');
+    yield { line, count: group.length };
+  }
 }
 
 function changesetSection({ records }: Reading): Section {

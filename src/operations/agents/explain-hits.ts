@@ -1,6 +1,7 @@
 // What the gate says: the verdicts, why the change runs into them, and the way forward.
-import { brief, describe, framed, grouped, isPlainWord, quote } from '../../recall/briefing.ts';
+import { brief, describe, framed, grouped, isPlainWord, quote, supersedeCommand } from '../../recall/briefing.ts';
 import type { Hit } from '../../recall/edits/match.ts';
+import { commitOfRevert } from '../../recall/linking.ts';
 import { attemptsClosedBy } from '../../recall/links.ts';
 import { type Event, hasCondition, shortId } from '../../record/record.ts';
 import { newestFirst } from '../../record/sequence.ts';
@@ -43,15 +44,17 @@ export async function explainHits(
     ...framed(lines),
     ...more,
     'Change your plan. Or, if the reason no longer holds, supersede the verdict and say why, with log_change (change_type "supersede") or:',
-    `  ${supersedeCommand(briefed[0]?.entry.record as Event)}`,
+    ...waysToLift(briefed[0]?.entry.record as Event),
     settings.gate === 'strict'
       ? 'The gate is strict: this change is denied until each of these verdicts is superseded.'
       : 'You are stopped once for each verdict. If you have weighed this and the change is still right, make it again.',
   ].join('\n');
 }
 
-/** An agent may run this as it stands, so only a plain word from the log goes into it. */
-function supersedeCommand({ entity_path: path, id }: Event): string {
-  const [shownPath, shownId] = [isPlainWord(path) ? path : 'PATH', isPlainWord(id) ? shortId(id) : 'ID'];
-  return `selvedge supersede ${shownPath} --supersedes ${shownId} -r "what has changed"`;
+function waysToLift(verdict: Event): string[] {
+  const hash = commitOfRevert(verdict);
+  return [
+    `  ${supersedeCommand(verdict.entity_path, isPlainWord(verdict.id) ? shortId(verdict.id) : '')}`,
+    ...(hash ? [`With ${hash} in place of that id, the revert is lifted on all its files.`] : []),
+  ];
 }

@@ -4,6 +4,7 @@ import type { Revert } from '../../git/history/reverts.ts';
 import { revertsOf, supersederOf } from '../../recall/links.ts';
 import { liveAdditions } from '../../recall/standing.ts';
 import { draftEvent, type EventInput, type WriteRules } from '../../record/draft.ts';
+import { fileOf } from '../../record/entity.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { derivedId } from '../../record/hash.ts';
 import type { Lines } from '../../record/lines.ts';
@@ -12,6 +13,7 @@ import { type Event, type LogRecord, timeOf } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
 import { ServedRecords } from '../../record/served.ts';
 import { toTimestamp } from '../../record/time.ts';
+import type { Snapshot } from '../../store/index/snapshot.ts';
 import type { Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Reading } from '../reading.ts';
@@ -22,9 +24,11 @@ interface CachedReverts {
   key: string;
   /** Those behind HEAD that bear on the log, oldest first. */
   reverts: Revert[];
+  /** By the id of a pending revert event: what its commit did to its file. Empty when there is nothing to show. */
+  diffs: Record<string, string>;
 }
 
-const REVERTS_CACHE = 'reverts-1';
+const REVERTS_CACHE = 'reverts-2';
 /** Git keeps whole seconds. */
 const CLOCK_STEP_MS = 1000;
 
@@ -33,25 +37,56 @@ export async function workOutPending(
   { snapshot, warnings }: Pick<Reading, 'snapshot' | 'warnings'>,
   scan: boolean,
 ): Promise<PendingReverts | undefined> {
-  let known = snapshot.cache.readJson<CachedReverts>(REVERTS_CACHE);
   try {
-    const commit = scan ? (await readHead(store)).commit : undefined;
-    const key = historyKey(store, commit);
-    if (scan && known?.key !== key) {
-      known = { key, reverts: commit ? await scanReverts(store, commit) : [] };
-      snapshot.cache.writeJson(REVERTS_CACHE, known);
-    }
+    return await pendingFrom(store, snapshot, scan);
   } catch (error) {
     if (!(error instanceof SelvedgeError)) throw error;
     warnings.push(`Git's history was not read, so a git revert may be missed. ${error.message}`);
     return undefined;
   }
+}
+
+async function pendingFrom(store: Store, snapshot: Snapshot, scan: boolean): Promise<PendingReverts | undefined> {
+  let known = snapshot.cache.readJson<CachedReverts>(REVERTS_CACHE);
+  const commit = scan ? (await readHead(store)).commit : undefined;
+  if (scan && known?.key !== historyKey(store, commit)) {
+    known = { key: historyKey(store, commit), reverts: commit ? await scanReverts(store, commit) : [], diffs: {} };
+    snapshot.cache.writeJson(REVERTS_CACHE, known);
+  }
   if (!known) return undefined;
-  const { key, reverts } = known;
-  const pending =
-    reverts.length > 0 ? pendingIn(snapshot, reverts, await readSettings(store)) : { lines: [], events: [] };
+  const pending: PendingReverts = { lines: [], events: [] };
+  let isComplete = true;
+  if (known.reverts.length > 0) {
+    const { diffs } = known;
+    const rules = await readSettings(store);
+    const { lines, events } = pendingIn(snapshot, known.reverts, rules);
+    const unread = events.filter(({ id, change_type }) => change_type === 'revert' && diffs[id] === undefined);
+    if (scan && unread.length > 0) {
+      await readDiffs(store, unread, diffs);
+      snapshot.cache.writeJson(REVERTS_CACHE, known);
+    }
+    isComplete = scan || unread.length === 0;
+    pending.lines = lines;
+    pending.events = events.map((event) => draftEvent({ ...event, diff: diffs[event.id] }, rules).event as Event);
+  }
+  // A write must not take an event without its diff for the real one.
+  const key = isComplete ? known.key : '';
   snapshot.cache.writeJson(PENDING_CACHE, { ...pending, key, mark: snapshot.mark() } satisfies CachedPending);
   return pending;
+}
+
+/** Most attempts are logged without a diff. With the revert's, the gate still knows their code when it comes back. */
+async function readDiffs(store: Store, events: readonly Event[], diffs: CachedReverts['diffs']): Promise<void> {
+  const [{ requireGit }, { revertDiffs }] = await Promise.all([
+    import('../../git/git.ts'),
+    import('../../git/history/revert-diffs.ts'),
+  ]);
+  const git = await requireGit(store);
+  for (const commit of new Set(events.map(({ git_commit = '' }) => git_commit))) {
+    const own = events.filter(({ git_commit }) => git_commit === commit);
+    const byFile = await revertDiffs(store, git, commit, new Set(own.map(({ entity_path }) => fileOf(entity_path))));
+    for (const { id, entity_path } of own) diffs[id] = byFile.get(fileOf(entity_path)) ?? '';
+  }
 }
 
 async function scanReverts(store: Store, commit: string): Promise<Revert[]> {
