@@ -17,6 +17,6 @@ export interface Branch extends Reading {
   settings: Settings;
   change: Change;
   rollbacks: Rollbacks;
-  /** The events that the branch adds, by id, newest first. */
+  /** The events that the branch adds, by id, newest first, less those imported from git's history. */
   own: ReadonlyMap<string, EventEntry>;
 }

@@ -1,4 +1,5 @@
 // One review of a branch against its base, as plain data. docs/review.md states the rules.
+import { AGENT as GIT_IMPORT } from '../exchange/from-git/events.ts';
 import { changedTexts } from '../git/changed-texts.ts';
 import { type Git, requireGit } from '../git/git.ts';
 import { gitPath } from '../git/store-at.ts';
@@ -7,8 +8,8 @@ import { workspaceOf } from '../operations/workspace.ts';
 import { type Change, editFromTexts } from '../recall/edits/edit.ts';
 import { type EventRow, toRow } from '../recall/rows.ts';
 import { type Damage, parseLine } from '../record/line.ts';
-import { type EventEntry, eventWithId } from '../record/lookup.ts';
-import { compareText, isEvent, isTombstone, type LogRecord } from '../record/record.ts';
+import { eventWithId } from '../record/lookup.ts';
+import { compareText, type Event, isEvent, isTombstone, type LogRecord } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { newestFirst } from '../record/sequence.ts';
 import { IndexedRecords } from '../store/index/indexed-records.ts';
@@ -43,6 +44,8 @@ export interface Review {
   /** The branch's events, supersedes aside. */
   added: EventRow[];
   reopened: Reopening[];
+  /** How many events it imports from git's history. They tell of earlier commits, so they are in neither list. */
+  imported: number;
   /** Standing verdicts that the diff goes against. */
   defied: Clash[];
   /** Standing verdicts that it only comes close to. */
@@ -75,7 +78,7 @@ export async function review(store: Store, input: ReviewInput = {}): Promise<Ans
     warnings.push(...settings.problems.map((problem) => `${base.revision}: ${problem}`));
     const records = new IndexedRecords(snapshot, gained);
     const added = lines.added.map(parseLine);
-    const own = ownEvents(records, added);
+    const { own, imported } = ownEvents(records, added);
     const branch: Branch = { store, git, base, settings, change, rollbacks, own, records, snapshot, warnings };
     const clashes = await findClashes(branch);
     const rows = [...own.values()].map(toRow);
@@ -85,6 +88,7 @@ export async function review(store: Store, input: ReviewInput = {}): Promise<Ans
       files: change.edits.length,
       added: rows.filter(({ change_type }) => change_type !== 'supersede'),
       reopened: rows.filter(({ change_type }) => change_type === 'supersede').map((row) => reopening(records, row)),
+      imported,
       defied: clashes.filter(({ hits }) => hits[0].denies),
       nearby: clashes.filter(({ hits }) => !hits[0].denies),
       fired: await findFired(branch),
@@ -106,12 +110,13 @@ async function changeSince(store: Store, git: Git, { fork }: Base): Promise<Chan
 }
 
 /** As they are served: once each, amended, and without those that a tombstone hides. */
-function ownEvents(records: Records, added: readonly (LogRecord | Damage)[]): Map<string, EventEntry> {
-  const entries = added.flatMap((record) => {
-    if (typeof record === 'string' || !isEvent(record)) return [];
-    return eventWithId(records, record.id) ?? [];
-  });
-  return new Map(entries.sort(newestFirst).map((entry) => [entry.record.id, entry]));
+function ownEvents(records: Records, added: readonly (LogRecord | Damage)[]) {
+  const events = added.filter((record): record is Event => typeof record !== 'string' && isEvent(record));
+  const imported = new Set(events.filter(({ agent }) => agent === GIT_IMPORT).map(({ id }) => id));
+  // Reviewers are shown the lifting of an older verdict, whatever agent it names.
+  for (const { id, supersedes } of events) if (supersedes && !imported.has(supersedes)) imported.delete(id);
+  const entries = events.flatMap(({ id }) => (imported.has(id) ? [] : (eventWithId(records, id) ?? [])));
+  return { own: new Map(entries.sort(newestFirst).map((entry) => [entry.record.id, entry])), imported: imported.size };
 }
 
 function reopening(records: Records, supersede: EventRow): Reopening {

@@ -1,5 +1,4 @@
 // Changes to code for which the branch records no reason.
-import { AGENT as GIT_IMPORT } from '../exchange/from-git/events.ts';
 import { isGenerated } from '../operations/agents/work-notes.ts';
 import { isDocument } from '../recall/edits/code.ts';
 import { entitiesOf } from '../recall/edits/entities.ts';
@@ -10,9 +9,7 @@ import type { Branch } from './branch.ts';
 
 /** An event covers its file, the files under its folder, and those that change its table, column, package or variable. */
 export async function findUnlogged({ change, own, settings, rollbacks }: Branch): Promise<string[]> {
-  // What was imported from git's history speaks of earlier commits.
-  const events = [...own.values()].filter(({ record }) => record.agent !== GIT_IMPORT);
-  const logged = new Set(events.map(({ record }) => fileOf(record.entity_path)));
+  const logged = new Set([...own.values()].map(({ record }) => fileOf(record.entity_path)));
   const names = new Set([...logged].flatMap((path) => foldedName(path) ?? []));
   const covered = new Set<string | undefined>();
   for (const { entity, edit } of await entitiesOf(change)) {

@@ -29,7 +29,11 @@ test('a reverted commit that comes back is one story, and the printed commands s
   assert.equal(status, 1);
   assert.equal(stdout.split(REASON).length, 2);
   assert.match(stdout, /0 lost, 1 defied, 2 unlogged/);
-  assert.match(repo.cli('pr-comment').stdout, new RegExp(`Goes against[^#]*${REASON}`));
+  const comment = repo.cli('pr-comment').stdout;
+  assert.match(
+    comment,
+    new RegExp(`Goes against[^#]*${REASON}[^#]*#### Imported\\s+- 4 records from git's history\\s$`),
+  );
 
   const commands = stdout.match(/selvedge supersede .*/g).join('\n');
   const run = repo.run('bash', ['-ec', `selvedge() { node "$0" "$@"; }\n${commands}`, CLI]);
@@ -195,6 +199,14 @@ test('a verdict that is logged while its file is written is no clash', async () 
   repo.commit('Models', { 'src/models.ts': 'export const sessions = new Map();\n' });
   const { defied, nearby, added } = await reviewIn(repo);
   assert.deepEqual([defied, nearby, pathsOf(added)], [[], [], ['src/models.ts']]);
+});
+
+test('a supersede cannot pass itself off as imported history', async () => {
+  const { repo, log, branch } = await scene();
+  branch();
+  await log('deps/left-pad', 'supersede', { agent: 'git-import' });
+  const { reopened, imported } = await reviewIn(repo);
+  assert.deepEqual([pathsOf(reopened.map(({ verdict }) => verdict)), imported], [['deps/left-pad'], 0]);
 });
 
 test('only the conditions that the branch itself fires are told', async () => {

@@ -7,10 +7,10 @@ import type { Loss } from '../../review/losses.ts';
 import type { Reopening, Review } from '../../review/review.ts';
 import { plain } from '../output.ts';
 import { PATH_WIDTH, reasonOf, shortCommit } from '../record/event-lines.ts';
-import { oneLine, shellWord } from '../style.ts';
+import { counted, oneLine, shellWord } from '../style.ts';
 
 export interface Section {
-  kind: 'lost' | 'defied' | 'reopened' | 'fired' | 'added' | 'tombstoned' | 'nearby' | 'unlogged';
+  kind: 'lost' | 'defied' | 'reopened' | 'fired' | 'added' | 'imported' | 'tombstoned' | 'nearby' | 'unlogged';
   title: string;
   count: number;
   /** Only those that are asked for are put into words: an import may add a hundred thousand. */
@@ -39,7 +39,7 @@ const BY_REVERT = ' (by a revert, which passes)';
 /** The sections that have something to say, the gravest first. */
 export function outline(review: Partial<Review>, quote: Quote): Section[] {
   const { lost = [], defied = [], reopened = [], fired = [], added = [], nearby = [] } = review;
-  const { tombstoned = [], unlogged = [] } = review;
+  const { tombstoned = [], unlogged = [], imported = 0 } = review;
   const words = new Wording(quote);
   const listing = (names: string[]): Item => ({ head: words.names(names), details: [] });
   const reopenings = alike(reopened, ({ supersede, verdict }) => [supersede.reasoning, verdict?.reasoning]);
@@ -58,6 +58,10 @@ export function outline(review: Partial<Review>, quote: Quote): Section[] {
       words.decision([row], [['now', words.reason(row.stale_reason)]]),
     ),
     section('added', 'Decisions', decisions, (rows) => words.decision(rows)),
+    section('imported', 'Imported', imported > 0 ? [imported] : [], (count) => ({
+      head: `${counted(count, 'record')} from git's history`,
+      details: [],
+    })),
     section('tombstoned', 'Pruned or redacted', tombstoned, (id) => listing([shortId(id)])),
     section('nearby', 'Verdicts on what it touches', nearby, (clash) => words.clash(clash)),
     {
