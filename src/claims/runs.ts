@@ -1,6 +1,7 @@
 // The runs of one worktree: a file for each, untracked, until a claim cites it.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseJson } from '../common/json.ts';
 import { quoteInput } from '../common/wording.ts';
 import { isRun, type Run, withoutEmpty } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
@@ -26,12 +27,8 @@ export function keepRun(store: Store, fields: Omit<Run, 'name'>): Run {
 
 function readRun(store: Store, name: string): Run | undefined {
   const path = join(folderOf(store), `${name}.json`);
-  try {
-    const run: unknown = lookAt(path)?.isFile() && JSON.parse(readFileSync(path, 'utf8'));
-    return isRun(run) && run.name === name ? run : undefined;
-  } catch {
-    return undefined;
-  }
+  const run = lookAt(path)?.isFile() && parseJson(ifPossible(() => readFileSync(path, 'utf8')) ?? '');
+  return isRun(run) && run.name === name ? run : undefined;
 }
 
 /** Newest first. */

@@ -10,7 +10,7 @@ import { ServedRecords } from '../record/served.ts';
 const FIRST_SEQ = 2 ** 30;
 const KEYS_PER_RECORD = 8;
 
-export class Past {
+export class LogSoFar {
   private readonly imported: readonly LogRecord[];
   private readonly records: Records;
   private readonly lines = new Map<number, Line>();

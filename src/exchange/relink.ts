@@ -5,7 +5,7 @@ import type { Event, EventFields, LogRecord } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { breathe } from '../store/lock.ts';
 import { type Arrival, withFields } from './admit.ts';
-import { Past } from './past.ts';
+import { LogSoFar } from './past.ts';
 import type { Tally } from './tally.ts';
 
 const LINKS_PER_BREATH = 500;
@@ -13,7 +13,7 @@ const LINKS_PER_BREATH = 500;
 /** `arrivals` are in time order. They are not changed. */
 export async function linkArrivals(log: Records, arrivals: readonly Arrival[], tally: Tally): Promise<LogRecord[]> {
   const linked: LogRecord[] = [];
-  const past = new Past(log, linked, arrivals.length);
+  const past = new LogSoFar(log, linked, arrivals.length);
   let count = 0;
   for (const arrival of arrivals) {
     if (arrival.missing.length === 0) linked.push(arrival.record);

@@ -1,4 +1,5 @@
 // Which lines one version of a file has and another lacks, whatever their order.
+import { sharedLength } from '../chain/version.ts';
 import { surplus } from '../record/sequence.ts';
 import { eachLine } from '../store/log-files.ts';
 import type { Git } from './git.ts';
@@ -15,10 +16,9 @@ export interface BlobPair {
 }
 
 const EMPTY = Buffer.alloc(0);
-const STRIDE = 16 * 1024;
 
 export function diffLines(before: Buffer, after: Buffer): LineDiff {
-  const start = sharedStart(before, after);
+  const start = sharedLength(before, after);
   return combine([{ removed: textLines(before.subarray(start)), added: textLines(after.subarray(start)) }]);
 }
 
@@ -58,12 +58,4 @@ export function textLines(bytes: Buffer): string[] {
   const lines: string[] = [];
   eachLine({ start: 0, end: bytes.length, bytes }, (text) => lines.push(text));
   return lines;
-}
-
-/** A line start up to which two files are the same. */
-function sharedStart(a: Buffer, b: Buffer): number {
-  const limit = Math.min(a.length, b.length) - STRIDE;
-  let at = 0;
-  while (at <= limit && a.compare(b, at, at + STRIDE, at, at + STRIDE) === 0) at += STRIDE;
-  return at === 0 ? 0 : a.lastIndexOf(10, at - 1) + 1;
 }

@@ -1,6 +1,14 @@
 // Reading the packages out of a lockfile's text. It comes from a stranger, so no shape is taken for granted.
 import { remember } from '../record/sequence.ts';
-import { dependenciesOf, entries, isVersion, type Locked, type LockfileKind, packageKey, table } from './packages.ts';
+import {
+  asTable,
+  dependenciesOf,
+  entriesOf,
+  isVersion,
+  type Locked,
+  type LockfileKind,
+  packageKey,
+} from './packages.ts';
 
 interface Found {
   name: unknown;
@@ -38,10 +46,10 @@ export async function readLockfile(kind: LockfileKind, text: string): Promise<Lo
 }
 
 function readNpm(text: string): Found[] {
-  const lock = table(JSON.parse(text));
+  const lock = asTable(JSON.parse(text));
   if (!lock.packages)
-    return entries(lock.dependencies).map(([name, entry]) => ({ name, version: table(entry).version }));
-  const packages = new Map(entries(lock.packages));
+    return entriesOf(lock.dependencies).map(([name, entry]) => ({ name, version: asTable(entry).version }));
+  const packages = new Map(entriesOf(lock.packages));
   const direct = new Set<string>();
   for (const [folder, manifest] of packages) {
     if (folder.includes('node_modules/')) continue;
@@ -52,9 +60,9 @@ function readNpm(text: string): Found[] {
   }
   return [...packages].flatMap(([path, value]) => {
     const at = path.lastIndexOf('node_modules/');
-    const entry = table(value);
+    const entry = asTable(value);
     // A workspace is linked into node_modules, and has its version under its own folder.
-    const { version } = entry.link ? table(packages.get(String(entry.resolved))) : entry;
+    const { version } = entry.link ? asTable(packages.get(String(entry.resolved))) : entry;
     return at < 0 ? [] : { name: path.slice(at + 'node_modules/'.length), version, direct: direct.has(path) };
   });
 }
@@ -67,10 +75,10 @@ async function readPnpm(text: string): Promise<Found[]> {
   const keys = [...packages.matchAll(/^ {2}['"]?\/?((?:@[^\s/@]+\/)?[^\s/@'"]+)[/@](\d[-+.a-zA-Z\d]*)/gm)];
   const importers = sections
     .filter((section) => /^(?:importers|(?:d|devD|optionalD)ependencies):/.test(section))
-    .map((section) => table(parse(section, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' })))
-    .flatMap((section) => (section.importers ? Object.values(table(section.importers)) : [section]));
+    .map((section) => asTable(parse(section, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' })))
+    .flatMap((section) => (section.importers ? Object.values(asTable(section.importers)) : [section]));
   const direct = importers.flatMap(dependenciesOf).map(([name, entry]) => {
-    const version = String(typeof entry === 'string' ? entry : table(entry).version);
+    const version = String(typeof entry === 'string' ? entry : asTable(entry).version);
     return { name, version: version.split(/[(_]/, 1)[0], direct: true };
   });
   return [...direct, ...keys.map(([, name, version]) => ({ name, version }))];
@@ -96,18 +104,18 @@ function readYarn(text: string): Found[] {
 /** Cargo, uv, Poetry, PDM and PEP 751. Cargo names a version beside a dependency only when it locks several. */
 async function readTomlLock(text: string): Promise<Found[]> {
   const lock = (await import('smol-toml')).parse(text);
-  const packages = Object.values(table(lock.package ?? lock.packages)).map(table);
+  const packages = Object.values(asTable(lock.package ?? lock.packages)).map(asTable);
   const wanted = packages
     .filter(({ source }) => !source)
-    .flatMap(({ dependencies }) => Object.values(table(dependencies)));
+    .flatMap(({ dependencies }) => Object.values(asTable(dependencies)));
   const direct = new Set(wanted.filter((entry) => typeof entry === 'string').map((entry) => entry.split(' (', 1)[0]));
   return packages.map(({ name, version }) => ({ name, version, direct: direct.has(`${name} ${version}`) }));
 }
 
 function readPipfile(text: string): Found[] {
-  const groups = entries(JSON.parse(text)).filter(([group]) => group !== '_meta');
+  const groups = entriesOf(JSON.parse(text)).filter(([group]) => group !== '_meta');
   return groups.flatMap(([, packages]) =>
-    entries(packages).map(([name, entry]) => ({ name, version: String(table(entry).version).replace(/^=+/, '') })),
+    entriesOf(packages).map(([name, entry]) => ({ name, version: String(asTable(entry).version).replace(/^=+/, '') })),
   );
 }
 

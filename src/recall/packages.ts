@@ -47,12 +47,13 @@ export const isVersion = (version: unknown): version is string =>
 
 type Table = Record<string, unknown>;
 
-export const table = (value: unknown): Table => (typeof value === 'object' && value !== null ? (value as Table) : {});
-export const entries = (value: unknown): [string, unknown][] => Object.entries(table(value));
+/** A value of a parsed file as an object; an empty one if it is none. */
+export const asTable = (value: unknown): Table => (typeof value === 'object' && value !== null ? (value as Table) : {});
+export const entriesOf = (value: unknown): [string, unknown][] => Object.entries(asTable(value));
 
 /** The names and ranges that a package.json, or a lockfile's copy of one, asks for. */
 export const dependenciesOf = (manifest: unknown): [string, unknown][] =>
-  ['dependencies', 'devDependencies', 'optionalDependencies'].flatMap((field) => entries(table(manifest)[field]));
+  ['dependencies', 'devDependencies', 'optionalDependencies'].flatMap((field) => entriesOf(asTable(manifest)[field]));
 
 export interface Lockfile {
   /** Relative to the project, with forward slashes. */

@@ -5,7 +5,7 @@ import { isPlainWord } from '../recall/briefing.ts';
 import type { Store } from '../store/locate.ts';
 import type { Client } from './clients.ts';
 import { installOf, isOnPath } from './launch.ts';
-import { type FileChange, isPending } from './plan.ts';
+import { isPending, type PlannedFile } from './plan.ts';
 
 /** Advice to take hosted mode, where a remote's merge button ignores merge drivers. */
 export async function hostedAdvice(store: Store): Promise<string | undefined> {
@@ -23,7 +23,7 @@ export async function hostedAdvice(store: Store): Promise<string | undefined> {
 export function stepsLeft(
   store: Store,
   clients: readonly Client[],
-  files: readonly FileChange[] | undefined,
+  files: readonly PlannedFile[] | undefined,
 ): string[] {
   const paths = (files ?? [])
     .filter((file) => isPending(file) && isPlainWord(file.path) && !/^\.(\.|git)\//.test(file.path))

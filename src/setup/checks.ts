@@ -3,11 +3,12 @@ import { DRY_RUN_VARIABLE } from '../hooks/names.ts';
 import { type CountedUse, usesSince } from '../operations/usage.ts';
 import { toTimestamp } from '../record/time.ts';
 import type { Store } from '../store/locate.ts';
+import { isSetUp, projectText, serversOf } from './client-files.ts';
 import { CLIENTS, type Client, clientNamed, type HookFile } from './clients.ts';
 import { hookEntries } from './hook-entries.ts';
 import { JsonFile } from './jsonc.ts';
 import { hookProgram, type Install, installOf, serverCommand } from './launch.ts';
-import { isPending, isSetUp, planFiles, projectText, serversOf } from './plan.ts';
+import { isPending, planFiles } from './plan.ts';
 import { serverIn } from './server-entries.ts';
 
 export interface AgentCheck {

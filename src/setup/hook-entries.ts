@@ -1,4 +1,5 @@
 // Selvedge's entries in a client's hook file.
+import type { JsonObject } from '../common/json.ts';
 import type { HookFile } from './clients.ts';
 import { LeftAlone, type Rewrite } from './edit.ts';
 import { JsonFile, type JsonPath } from './jsonc.ts';
@@ -18,8 +19,7 @@ export interface HookEntry {
   path: JsonPath;
 }
 
-type Fields = Record<string, unknown>;
-const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.map((item) => item ?? {}) : []);
+const listOf = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.map((item) => item ?? {}) : []);
 
 /** Every entry that runs one of Selvedge's hooks, in the order of the file. */
 export function hookEntries(file: JsonFile, under: readonly string[]): HookEntry[] {

@@ -3,9 +3,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path';
 import { openGit } from '../git/git.ts';
 import { isSystemError, localFolder, uniqueName } from '../store/files.ts';
-import { hasLog, lookAt, realPath, type Store, slashPath } from '../store/locate.ts';
-import { CLIENTS, type Client, type ServerFile } from './clients.ts';
-import { BYTE_ORDER_MARK, LeftAlone, type Rewrite, readBytes, rewritten, writeBytes } from './edit.ts';
+import { hasLog, realPath, type Store, slashPath } from '../store/locate.ts';
+import { instructionsOf, isSetUp, mentions, serversOf } from './client-files.ts';
+import { CLIENTS, type Client } from './clients.ts';
+import { LeftAlone, type Rewrite, readBytes, rewritten, writeBytes } from './edit.ts';
 import { withHooks, withoutHooks } from './hook-entries.ts';
 import { withInstructions, withoutInstructions } from './instructions.ts';
 import { installOf } from './launch.ts';
@@ -21,7 +22,7 @@ export interface PlanOptions {
   skipGitHook?: boolean;
 }
 
-export interface FileChange {
+export interface PlannedFile {
   /** Relative to the project's root, with links resolved. */
   path: string;
   action: 'create' | 'update' | 'delete' | 'unchanged' | 'left alone';
@@ -38,8 +39,8 @@ interface Step {
 }
 
 /** Reads files and changes none. */
-export async function planFiles(store: Store, options: PlanOptions): Promise<FileChange[]> {
-  const changes = new Map<string, FileChange>();
+export async function planFiles(store: Store, options: PlanOptions): Promise<PlannedFile[]> {
+  const changes = new Map<string, PlannedFile>();
   const plan = ({ path: named, what, rewrite }: Step, isTrusted = false): void => {
     const path = slashPath(store.root, realPath(resolve(store.root, named)));
     const change = changes.get(path) ?? { path, action: 'unchanged', details: [], before: '', after: '' };
@@ -68,13 +69,13 @@ export async function planFiles(store: Store, options: PlanOptions): Promise<Fil
   return [...changes.values()];
 }
 
-export const isPending = ({ before, after }: FileChange): boolean => before !== after;
+export const isPending = ({ before, after }: PlannedFile): boolean => before !== after;
 
-const actionOf = ({ before, after }: FileChange): FileChange['action'] =>
+const actionOf = ({ before, after }: PlannedFile): PlannedFile['action'] =>
   before === after ? 'unchanged' : after === '' ? 'delete' : before === '' ? 'create' : 'update';
 
 /** Makes the changes, and marks any that cannot be made. Returns the folder that holds the files as they were, if any. */
-export function applyFiles(store: Store, changes: FileChange[]): string | undefined {
+export function applyFiles(store: Store, changes: PlannedFile[]): string | undefined {
   let backups: string | undefined;
   for (const change of changes.filter(isPending)) {
     const path = resolve(store.root, change.path);
@@ -143,37 +144,6 @@ const formerSteps = (store: Store, { formerly = [] }: Client): Step[] =>
       what: "remove Python Selvedge's entries",
       rewrite: path.endsWith('.json') ? withoutHooks({ under: ['hooks'] }) : withoutInstructions,
     }));
-
-/** Whether a file that only this client reads names Selvedge. */
-export const isSetUp = (store: Store, client: Client): boolean =>
-  (client.hooks.length > 0 ? client.hooks : serversOf(store, client)).some(({ path }) =>
-    mentions(store, path, /selvedge/),
-  );
-
-/** OpenCode's file may have either ending. */
-export const serversOf = ({ root }: Store, { servers }: Client): ServerFile[] =>
-  servers.map((spec) =>
-    spec.isOneList && lookAt(join(root, `${spec.path}c`)) ? { ...spec, path: `${spec.path}c` } : spec,
-  );
-
-/** Claude Code reads AGENTS.md until there is a CLAUDE.md, so creating one would hide the project's instructions. */
-function instructionsOf(store: Store, { instructions }: Client): string {
-  const has = (path: string): unknown => lookAt(join(store.root, path));
-  if (instructions !== 'CLAUDE.md' || !has('AGENTS.md')) return instructions;
-  const readsAgents = !has(instructions) || mentions(store, instructions, /^@(\.\/)?AGENTS\.md\s*$/m);
-  return readsAgents && !mentions(store, instructions, /selvedge:start/) ? 'AGENTS.md' : instructions;
-}
-
-export const projectText = ({ root }: Store, path: string): string =>
-  readBytes(realPath(resolve(root, path))).replace(BYTE_ORDER_MARK, '');
-
-function mentions(store: Store, path: string, pattern: RegExp): boolean {
-  try {
-    return pattern.test(projectText(store, path));
-  } catch {
-    return false;
-  }
-}
 
 /** The post-commit hooks that hold Python Selvedge's block. A hooks folder outside the clone serves other projects too. */
 async function postCommitHooks(store: Store): Promise<string[]> {

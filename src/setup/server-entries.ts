@@ -1,6 +1,7 @@
 // Selvedge's entry in a client's list of MCP servers.
 import { isDeepStrictEqual } from 'node:util';
 import { parse, stringify } from 'smol-toml';
+import type { JsonObject } from '../common/json.ts';
 import type { ServerFile } from './clients.ts';
 import { LeftAlone, type Rewrite, withoutParagraph, withParagraph } from './edit.ts';
 import { JsonFile } from './jsonc.ts';
@@ -8,11 +9,11 @@ import { type Install, serverCommand } from './launch.ts';
 
 const NAME = 'selvedge';
 
-type Fields = Record<string, unknown>;
-
 /** The program and arguments of Selvedge's entry; undefined if the file has none. */
 export function serverIn(spec: ServerFile, text: string): string[] | undefined {
-  const entry = (isToml(spec) ? parseToml(text)[spec.key]?.[NAME] : new JsonFile(text).get([spec.key, NAME])) as Fields;
+  const entry = (
+    isToml(spec) ? parseToml(text)[spec.key]?.[NAME] : new JsonFile(text).get([spec.key, NAME])
+  ) as JsonObject;
   return entry ? [entry.command ?? [], entry.args ?? []].flat().map(String) : undefined;
 }
 
@@ -53,7 +54,7 @@ export const withoutServer =
 const isToml = ({ path }: ServerFile): boolean => path.endsWith('.toml');
 
 /** Sets how the server's table launches it, or removes the table. No TOML library keeps comments, so this edits lines. */
-function withTable(text: string, key: string, launch: Fields | undefined): string {
+function withTable(text: string, key: string, launch: JsonObject | undefined): string {
   const header = String.raw`^[ \t]*\[ *${key} *\. *["']?${NAME}["']? *(\.[^\]\n]*)?\].*\n?`;
   // A table runs to its last line that is neither blank nor a comment: those belong to the next.
   const tables = [
@@ -76,10 +77,10 @@ function withTable(text: string, key: string, launch: Fields | undefined): strin
   return result;
 }
 
-function hasOnlyChanged(before: string, after: string, key: string, launch: Fields | undefined): boolean {
+function hasOnlyChanged(before: string, after: string, key: string, launch: JsonObject | undefined): boolean {
   const split = (text: string): [unknown, unknown] => {
     const { [key]: { [NAME]: own, ...servers } = {}, ...rest } = parseToml(text);
-    return [(own as Fields | undefined)?.command, { servers, rest }];
+    return [(own as JsonObject | undefined)?.command, { servers, rest }];
   };
   try {
     return isDeepStrictEqual(split(after), [launch?.command, split(before)[1]]);
@@ -88,9 +89,9 @@ function hasOnlyChanged(before: string, after: string, key: string, launch: Fiel
   }
 }
 
-function parseToml(text: string): Record<string, Fields | undefined> {
+function parseToml(text: string): Record<string, JsonObject | undefined> {
   try {
-    return parse(text) as Record<string, Fields>;
+    return parse(text) as Record<string, JsonObject>;
   } catch (error) {
     throw new LeftAlone(`Line ${(error as { line?: number }).line} is not valid TOML. Correct it.`);
   }

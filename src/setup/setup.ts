@@ -6,7 +6,7 @@ import { hasLog, isHome, type Store } from '../store/locate.ts';
 import { readSettings } from '../store/settings.ts';
 import { hostedAdvice, stepsLeft } from './advice.ts';
 import { type ImportOffer, importOffers } from './imports.ts';
-import { applyFiles, type FileChange, isPending, type PlanOptions, planFiles } from './plan.ts';
+import { applyFiles, isPending, type PlannedFile, type PlanOptions, planFiles } from './plan.ts';
 
 export interface SetupOptions extends PlanOptions {
   hosted?: boolean;
@@ -18,7 +18,7 @@ export interface SetupPlan {
   options: SetupOptions;
   /** What happens to the store. */
   store: 'create' | 'turn hosted' | 'unchanged' | 'skip';
-  files: FileChange[];
+  files: PlannedFile[];
   imports: ImportOffer[];
   /** Why hosted mode would suit this project, if it would and is not taken. */
   advice: string | undefined;

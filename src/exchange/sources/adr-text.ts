@@ -28,7 +28,7 @@ interface Section {
 export function readAdr(markdown: string): Adr | undefined {
   const [frontMatter, ...sections] = outline(markdown) as [Section, ...Section[]];
   const find = (heading: RegExp): Section | undefined =>
-    sections.slice(1).find((section) => heading.test(plain(section.heading)));
+    sections.slice(1).find((section) => heading.test(withoutMarkup(section.heading)));
   const [top] = sections;
   const outcome = find(/^decisions?( outcome)?:?$/i);
   if (!top || !outcome) return undefined;
@@ -46,22 +46,22 @@ export function readAdr(markdown: string): Adr | undefined {
   const described = [...details, ...(considered?.children ?? [])];
   const options = (listed.length > 0 ? listed : described.map(({ heading }) => heading))
     .slice(0, MAX_OPTIONS)
-    .map((name) => plain(name.slice(0, 1000)));
+    .map((name) => withoutMarkup(name.slice(0, 1000)));
   const chosen = choice === undefined ? [] : chosenNames(choice);
   // Nygard's layout has no chosen option: what it lists as alternatives are the ones that lost.
-  const areAllLosers = choice === undefined && /^alternatives/i.test(plain(considered?.heading ?? ''));
+  const areAllLosers = choice === undefined && /^alternatives/i.test(withoutMarkup(considered?.heading ?? ''));
   const winners =
     choice === undefined
       ? closest(decision.split('\n', 1)[0] ?? '', options)
       : chosen.flatMap((name) => closest(name, options));
-  const headings = described.slice(0, MAX_OPTIONS).map(({ heading }) => plain(heading));
+  const headings = described.slice(0, MAX_OPTIONS).map(({ heading }) => withoutMarkup(heading));
   const drawbacksOf = (name: string): string[] => {
     const [heading] = closest(name, headings);
     const isOwn = heading !== undefined && closest(heading, options)[0] === name;
     return isOwn ? drawbacks(described[headings.indexOf(heading)] as Section) : [];
   };
   return {
-    title: plain(top.heading).replace(/^(adr[ -]?\d+[.:]?|\d+[.:])[ –—-]+/i, ''),
+    title: withoutMarkup(top.heading).replace(/^(adr[ -]?\d+[.:]?|\d+[.:])[ –—-]+/i, ''),
     status: field('status'),
     date: field('date'),
     context: textOf(find(/^context/i)),
@@ -123,7 +123,7 @@ const textOf = (section: Section | undefined): string =>
     .trim() ?? '';
 
 /** Without links, emphasis and code marks. */
-export const plain = (text: string): string =>
+export const withoutMarkup = (text: string): string =>
   text
     .replace(/!?\[([^\][]*)\]\([^()]*\)/g, '$1')
     .replace(/\*\*|`/g, '')
@@ -147,13 +147,15 @@ function bullets(lines: readonly string[]): string[] {
 
 /** Its "Bad, because" points. Where no point is marked good or bad, all that it says of the option. */
 function drawbacks(option: Section): string[] {
-  const cons = option.children.filter(({ heading }) => /^(cons|disadvantages|drawbacks)\b/i.test(plain(heading)));
-  if (cons.length > 0) return cons.flatMap(({ lines }) => bullets(lines)).map(plain);
-  const points = [option, ...option.children].flatMap(({ lines }) => bullets(lines)).map(plain);
+  const cons = option.children.filter(({ heading }) =>
+    /^(cons|disadvantages|drawbacks)\b/i.test(withoutMarkup(heading)),
+  );
+  if (cons.length > 0) return cons.flatMap(({ lines }) => bullets(lines)).map(withoutMarkup);
+  const points = [option, ...option.children].flatMap(({ lines }) => bullets(lines)).map(withoutMarkup);
   if (points.some((point) => /^(good|bad|neutral|pro|con)[,:]/i.test(point)))
     return points.filter((point) => /^(bad|con)[,:]/i.test(point));
-  const own = bullets(option.lines).map(plain);
-  return (own.length > 0 ? own : [plain(textOf(option))]).filter(Boolean).map((point) => `Noted: ${point}`);
+  const own = bullets(option.lines).map(withoutMarkup);
+  return (own.length > 0 ? own : [withoutMarkup(textOf(option))]).filter(Boolean).map((point) => `Noted: ${point}`);
 }
 
 /** From what follows "Chosen option:". */
@@ -162,7 +164,7 @@ function chosenNames(choice: string): string[] {
     /^["'“‘](.+?)["'”’][*_]*(?=[,.:;]? +because\b|[,.:;]?$)/i.exec(choice) ?? /^["'“‘](.+?)["'”’][,.]/.exec(choice);
   const several = /^["“]/.test(choice) ? quoted?.[1]?.split(/["”](?:,|,? and| \+) ["“]/) : quoted?.slice(1);
   const names = several ?? choice.split(/,? because\b|\.(?: |$)/i, 1);
-  return names.map(plain);
+  return names.map(withoutMarkup);
 }
 
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+[+#]*/gu));

@@ -5,7 +5,7 @@ import { derivedId } from '../../record/hash.ts';
 import { readInstant, toTimestamp } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import type { ImportItem } from '../importing.ts';
-import { type Adr, plain, readAdr } from './adr-text.ts';
+import { type Adr, readAdr, withoutMarkup } from './adr-text.ts';
 import { toIsoDate } from './dates.ts';
 import { MiB, readEach, type Source, type SourceFile } from './files.ts';
 import { firstCommits } from './first-commits.ts';
@@ -46,7 +46,7 @@ export async function readAdrs(store: Store, files: readonly SourceFile[]): Prom
     const events = eventsOf(adr).map((event) => ({
       ...event,
       ...common,
-      metadata: { source: place, ...(adr.status && { status: plain(adr.status) }) },
+      metadata: { source: place, ...(adr.status && { status: withoutMarkup(adr.status) }) },
       id: derivedId('adr', place, event.change_type, event.entity_path),
     }));
     for (const event of events) items.push({ place, event });
@@ -61,7 +61,7 @@ export async function readAdrs(store: Store, files: readonly SourceFile[]): Prom
         supersedes: id,
         reasoning: successor
           ? `"${adr.title}" was superseded by "${successor.title}" (${pathOf(successor)}).`
-          : `"${adr.title}" no longer holds: ${plain(adr.status)}`,
+          : `"${adr.title}" no longer holds: ${withoutMarkup(adr.status)}`,
         agent: common.agent,
         git_commit: successor && commits.get(successor.file)?.id,
         timestamp: toTimestamp(Math.max(timeOf(adr), timeOf(successor ?? adr))),
@@ -113,7 +113,7 @@ function eventsOf(adr: Filed): EventInput[] {
 /** From its date field, else from a name such as 20200926-use-lunr. */
 function statedTime({ date, stem }: Filed): number | undefined {
   const fromName = /^((?:19|20)\d\d)-?(\d\d)-?(\d\d)\D/.exec(stem)?.slice(1).join('-');
-  return readInstant(toIsoDate(plain(date)).slice(0, 10)) ?? readInstant(fromName ?? '');
+  return readInstant(toIsoDate(withoutMarkup(date)).slice(0, 10)) ?? readInstant(fromName ?? '');
 }
 
 /** Either record may say so: the old one "superseded by", or the new one "supersedes". */

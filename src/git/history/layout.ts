@@ -5,7 +5,7 @@ import { remember } from '../../record/sequence.ts';
 import { eachLine } from '../../store/log-files.ts';
 import type { Git } from '../git.ts';
 import type { Past, PastCommit } from './past.ts';
-import type { Edit } from './steps.ts';
+import type { StoreEdit } from './steps.ts';
 
 /** Lines that one commit added. */
 export interface Owner {
@@ -72,7 +72,7 @@ export class Layouts {
     return flatten(await this.checked(WORKING, file.startsLine));
   }
 
-  private note({ id, parents, edits }: PastCommit, { name, before, after, sizes }: Edit, isEdge: boolean): void {
+  private note({ id, parents, edits }: PastCommit, { name, before, after, sizes }: StoreEdit, isEdge: boolean): void {
     if (!after || !sizes || this.origins.has(after)) return;
     const isMerge = parents.length > 1;
     const others = edits.slice(1).map((list) => list.find((edit) => edit.name === name)?.before);

@@ -5,7 +5,7 @@ import { combine, diffBlobs, type LineDiff } from '../line-diff.ts';
 import { gitPath } from '../store-at.ts';
 
 /** One of the store's files, before and after a step. */
-export interface Edit {
+export interface StoreEdit {
   /** Relative to the store. */
   name: string;
   before?: string | undefined;
@@ -16,7 +16,7 @@ export interface Edit {
 
 export interface EditedCommit extends Pick<Commit, 'id' | 'parents'> {
   /** Against each parent; for a commit with none, against nothing. */
-  edits: [Edit[], ...Edit[][]];
+  edits: [StoreEdit[], ...StoreEdit[][]];
 }
 
 const LOG_FILE = new RegExp(`^(?:${LOG_NAME.replace('.', '\\.')}|${INCOMING_NAME}/[^/]*\\.jsonl)$`);
@@ -32,7 +32,9 @@ export async function withEdits(
   const folder = gitPath(store, store.dir);
   const lists = (await git.changes(commits.flatMap(stepsOf), folder)).map((changes) =>
     changes
-      .map(({ path, before, after }): Edit => ({ name: path.slice(folder ? folder.length + 1 : 0), before, after }))
+      .map(
+        ({ path, before, after }): StoreEdit => ({ name: path.slice(folder ? folder.length + 1 : 0), before, after }),
+      )
       .filter(({ name }) => LOG_FILE.test(name)),
   );
   const sizes = await git.sizes(blobsOf(lists.flat()));
@@ -48,18 +50,18 @@ export async function withEdits(
   });
 }
 
-export const blobsOf = (changes: readonly Pick<Edit, 'before' | 'after'>[]): string[] => [
+export const blobsOf = (changes: readonly Pick<StoreEdit, 'before' | 'after'>[]): string[] => [
   ...new Set(changes.flatMap(({ before, after }) => [before, after].filter((id) => id !== undefined))),
 ];
 
-export const isReadable = (edits: readonly Edit[]): boolean => edits.every(({ sizes }) => sizes);
+export const isReadable = (edits: readonly StoreEdit[]): boolean => edits.every(({ sizes }) => sizes);
 
 /** By how many bytes the edits grew the store. */
-export const growth = (edits: readonly Edit[]): number =>
+export const growth = (edits: readonly StoreEdit[]): number =>
   edits.reduce((sum, { sizes: [before, after] = [0, 0] }) => sum + after - before, 0);
 
 /** How many bytes must be read to compare the edits line by line. */
-export const weight = (edits: readonly Edit[]): number =>
+export const weight = (edits: readonly StoreEdit[]): number =>
   edits.reduce((sum, { sizes: [before, after] = [0, 0] }) => sum + before + after, 0);
 
 /** For each item in turn, the lines that its edits took from the store and gave to it. Unreadable edits give none. */
@@ -67,7 +69,7 @@ export async function* storeDiffs<Item>(
   store: Store,
   git: Git,
   items: readonly Item[],
-  editsOf: (item: Item) => readonly Edit[],
+  editsOf: (item: Item) => readonly StoreEdit[],
 ): AsyncGenerator<[Item, LineDiff]> {
   let done = 0;
   for await (const [item, diffs] of diffBlobs(git, items, (each) => (isReadable(editsOf(each)) ? editsOf(each) : []))) {

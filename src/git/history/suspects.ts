@@ -1,7 +1,7 @@
 // Which commits may have taken lines from the store, going by sizes alone.
 import { LOG_NAME } from '../../store/locate.ts';
 import type { Past, PastCommit } from './past.ts';
-import { type Edit, growth } from './steps.ts';
+import { growth, type StoreEdit } from './steps.ts';
 
 /** The commits that shrank the store or changed an incoming file, and the merges whose sizes do not add up. */
 export function suspects(past: Past): PastCommit[] {
@@ -20,7 +20,7 @@ export function suspects(past: Past): PastCommit[] {
 }
 
 /** A fold deletes incoming files too, but it adds as much to the log. */
-function mayLose(edits: readonly Edit[]): boolean {
+function mayLose(edits: readonly StoreEdit[]): boolean {
   const isFold = edits.some(({ name }) => name === LOG_NAME);
   return (
     edits.some(({ before }) => before) && (!isFold || growth(edits) < 0 || (growth(edits) === 0 && edits.length === 1))

@@ -3,6 +3,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '../../common/json.ts';
 import {
+  asTable,
   dependenciesOf,
   isVersion,
   type Locked,
@@ -11,7 +12,6 @@ import {
   lockedVersions,
   lockfileKind,
   packageKey,
-  table,
 } from '../../recall/packages.ts';
 import type { Sighting } from '../../recall/versions.ts';
 import { textKey } from '../../record/keys.ts';
@@ -67,7 +67,7 @@ async function loadLockfile(root: string, path: string, cache: Cache): Promise<L
 
 function nodeModule(root: string, folder: string, name: string): Sighting[] {
   const source = `${folder}node_modules/${name}`;
-  const { version } = table(NPM_NAME.test(name) ? readJson(join(root, source, 'package.json')) : undefined);
+  const { version } = asTable(NPM_NAME.test(name) ? readJson(join(root, source, 'package.json')) : undefined);
   return isVersion(version) ? [{ version, source }] : [];
 }
 

@@ -12,7 +12,7 @@ export function afterSed(script: string, original: string): string {
   for (const [, address = '', , pattern = '', replacement = '', verb, inserted = ''] of script.matchAll(COMMAND)) {
     if (verb) text = withLine(text, address, verb, withEscapes(inserted));
     else {
-      const oldText = plain(pattern);
+      const oldText = asLiteral(pattern);
       const newText = replacement.replace(/\\[\s\S]|&/g, (mark) => (mark === '&' ? oldText : withEscapes(mark)));
       text = withReplacement(text, { oldText, newText, all: true });
     }
@@ -20,11 +20,11 @@ export function afterSed(script: string, original: string): string {
   return text;
 }
 
-const plain = (pattern: string): string => withEscapes(pattern.replace(/^\^|\$$/g, ''));
+const asLiteral = (pattern: string): string => withEscapes(pattern.replace(/^\^|\$$/g, ''));
 
 function withLine(text: string, address: string, verb: string, line: string): string {
   const lines = linesOf(text);
-  const sought = plain(address.slice(1, -1));
+  const sought = asLiteral(address.slice(1, -1));
   const found = address.startsWith('/') ? lines.findIndex((old) => old.includes(sought)) : Number(address) - 1;
   const at = found >= 0 ? found : lines.length - 1;
   lines.splice(verb === 'a' ? at + 1 : at, verb === 'c' && found >= 0 ? 1 : 0, line);
