@@ -4,7 +4,7 @@ import { SelvedgeError } from '../record/error.ts';
 import { didYouMean } from '../record/suggest.ts';
 import { openStore } from '../store/locate.ts';
 import type { Call, Command } from './command.ts';
-import { OutputClosed, print, printJson, printNote, showProgress } from './output.ts';
+import { OutputClosed, print, printJson, printWarnings, showProgress } from './output.ts';
 
 export const COMMON_OPTIONS = {
   '--json': 'Print JSON',
@@ -58,7 +58,7 @@ export function parseCall(name: string, command: Command, argv: string[]): Call 
       return value === undefined ? undefined : Number(value);
     },
     show({ result, warnings }, render) {
-      if (!process.env.SELVEDGE_QUIET) for (const warning of warnings) printNote(`warning: ${warning}`);
+      printWarnings(warnings);
       try {
         if (flag('json')) printJson(result);
         else print(render(result));
@@ -77,11 +77,21 @@ export function nameFirst(argv: string[]): string[] {
   return at < argv.length ? [argv[at] as string, ...argv.toSpliced(at, 1)] : argv;
 }
 
+export interface Declaration {
+  long: string;
+  short: string | undefined;
+  takesValue: boolean;
+}
+
+/** Reads a key of a command's `options`. */
+export function readDeclaration(flags: string): Declaration {
+  const [, short, long = '', value] = /^(?:-(\w), )?--([\w-]+)( <.*>)?$/.exec(flags) ?? [];
+  return { long, short, takesValue: value !== undefined };
+}
+
 function toSpecs(declarations: string[]): OptionSpecs {
   const specs: OptionSpecs = {};
-  for (const declaration of declarations) {
-    const [, short, long = '', value] = /^(?:-(\w), )?--([\w-]+)( <.*>)?$/.exec(declaration) ?? [];
-    specs[long] = { type: value ? 'string' : 'boolean', ...(short && { short }) };
-  }
+  for (const { long, short, takesValue } of declarations.map(readDeclaration))
+    specs[long] = { type: takesValue ? 'string' : 'boolean', ...(short && { short }) };
   return specs;
 }

@@ -53,6 +53,10 @@ export function printNote(text: string): void {
   writeAll(STDERR, `${plain(text)}\n`);
 }
 
+export function printWarnings(warnings: readonly string[]): void {
+  if (!process.env.SELVEDGE_QUIET) for (const warning of warnings) printNote(`warning: ${warning}`);
+}
+
 const PROGRESS_INTERVAL_MS = 150;
 let nextProgress = Date.now() + 2 * PROGRESS_INTERVAL_MS;
 let isProgressShown = false;

@@ -10,11 +10,11 @@ import type { Exported } from './exporting.ts';
 const MAX_DIFF_LINES = 2000;
 
 /** Returns the absolute path. Of the store's own folder it writes only Markdown, so that it cannot replace the log. */
-export function writeExport(store: Store, { parts }: Exported, file: string): string {
+export function writeExport(store: Store, { parts }: Pick<Exported, 'parts'>, file: string): string {
   const path = resolve(store.cwd, file);
   refuseLink(path);
   if (realPath(path).startsWith(store.dir + sep) && !/\.md$/i.test(path)) {
-    throw new SelvedgeError('bad_input', `${file} is in the store's own folder. Export to a file outside it.`);
+    throw new SelvedgeError('bad_input', `${file} is in the store's own folder. Name a file outside it.`);
   }
   try {
     mkdirSync(dirname(path), { recursive: true });

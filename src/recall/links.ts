@@ -5,12 +5,15 @@ import { type Event, isVerdict } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { first } from '../record/sequence.ts';
 
-/** The newest supersede that names an event. One that shares the event's id is a twin, and lifts nothing. */
-export function supersederOf(records: Records, { id }: Event): EventEntry | undefined {
+/** The supersedes that name an event, newest first. One that shares the event's id is a twin, and lifts nothing. */
+export function supersedersOf(records: Records, { id }: Event): Iterable<EventEntry> {
   const lifts = (event: Event): boolean =>
     event.change_type === 'supersede' && event.supersedes === id && event.id !== id;
-  return first(findEvents(records, [linkKey(id)], lifts));
+  return findEvents(records, [linkKey(id)], lifts);
 }
+
+export const supersederOf = (records: Records, event: Event): EventEntry | undefined =>
+  first(supersedersOf(records, event));
 
 /** The reverts that closed an attempt, newest first. Two branches can each have reverted it. */
 export function revertsOf(records: Records, { id }: Event): EventEntry[] {

@@ -1,9 +1,10 @@
 import { listFailure } from '../../operations/results.ts';
 import { type StaleRow, type StaleSummary, staleDecisions } from '../../operations/stale.ts';
+import { FLAGS } from '../../recall/flag-names.ts';
 import type { Command } from '../command.ts';
 import { color, counted, day, oneLine, proseTable } from '../style.ts';
 import { idCell, marksOf, pathCell, reasonOf, spaced } from './event-lines.ts';
-import { conditionLines, detail, FLAGS, REASON_WIDTH } from './story-lines.ts';
+import { conditionLines, detail, REASON_WIDTH } from './story-lines.ts';
 
 export const command: Command = {
   options: {

@@ -1,6 +1,6 @@
 // Attempts for people: what was tried, what ended it, and what re-opened it.
 import type { AttemptRow } from '../../recall/attempt-rows.ts';
-import type { StaleFlag } from '../../recall/review-queue.ts';
+import { FLAGS } from '../../recall/flag-names.ts';
 import { shortId } from '../../record/record.ts';
 import { remember } from '../../record/sequence.ts';
 import { color, day, oneLine, proseTable } from '../style.ts';
@@ -16,14 +16,6 @@ const OUTCOMES = {
   reverted: color.red('reverted'),
   rejected: color.red('rejected'),
   reopened: color.green('re-opened'),
-};
-
-export const FLAGS: Record<StaleFlag, string> = {
-  expired: 'expired',
-  revisit_due: 'due for review',
-  review_suggested: 'may be outdated',
-  manual_review: 'check by hand',
-  contested: 'contested',
 };
 
 /** What a story tells, besides its entities, dates and marks. */
