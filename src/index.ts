@@ -4,6 +4,7 @@ export * from './claims/index.ts';
 export * from './exchange/index.ts';
 export * from './operations/agents.ts';
 export { type BlameInput, type BlameRow, blame } from './operations/blame.ts';
+export * from './operations/browse.ts';
 export * from './operations/core.ts';
 export {
   type ChangesetInput,

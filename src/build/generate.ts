@@ -1,10 +1,11 @@
 // Compiles each schema/NAME.json into src/generated/NAME.ts (types) and NAME.check.js (its validator),
-// so that no schema is compiled while a user waits.
+// so that no schema is compiled while a user waits. The report's page is generated beside them.
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
+import { generateReportPage } from './report-page.ts';
 
 export async function generate(schemaDir: string, outDir: string): Promise<void> {
   rmSync(outDir, { recursive: true, force: true });
@@ -18,6 +19,7 @@ export async function generate(schemaDir: string, outDir: string): Promise<void>
     writeFileSync(`${out}.check.js`, validatorSource(schema));
     writeFileSync(`${out}.check.d.ts`, validatorTypes(schema.title, file));
   }
+  await generateReportPage(outDir);
 }
 
 function validatorSource(schema: object): string {
