@@ -1,6 +1,6 @@
 // From what a caller asks for to one checkpoint record. Whatever is wrong throws here, before anything is written.
 import type { CheckpointInput } from '../generated/tools/checkpoint.ts';
-import { entityPathIn } from '../operations/input.ts';
+import { pathIn } from '../operations/input.ts';
 import { type Claim, isActive } from '../recall/claims.ts';
 import { type CheckpointFields, type Run, type Statement, withoutEmpty } from '../record/checkpoint.ts';
 import { refuse } from '../record/error.ts';
@@ -66,7 +66,7 @@ export async function draftCheckpoint(
 }
 
 function toGlob(store: Store, typed: string): string {
-  const glob = entityPathIn(store, typed);
+  const glob = pathIn(store, typed);
   return glob.startsWith('!') ? refuse('A glob cannot start with "!". Name the files that the fact depends on.') : glob;
 }
 

@@ -9,6 +9,9 @@ import { lookAt, type Store } from '../store/locate.ts';
 
 export type Series = 'claim' | 'session';
 
+/** Ids are shown with eight characters, which may all be digits. */
+export const CLAIM_NUMBER = /^#?(\d{1,7})$/;
+
 /** The number of every key that has one. Those of `keys` that have none are given the next, in order. */
 export function numbersFor(store: Store, series: Series, keys: readonly string[]): Map<string, number> {
   const name = `${series}-numbers`;
@@ -37,6 +40,13 @@ export function numbersFor(store: Store, series: Series, keys: readonly string[]
       attempt < 20 && ((shared && append(sharedFolder, text)) || append(() => localFolder(store.dir), text));
     if (!isKept) return numbers;
   }
+}
+
+/** The id of the claim that `3` or `#3` names in this clone. */
+export function claimNumbered(store: Store, typed: string): string | undefined {
+  const digits = CLAIM_NUMBER.exec(typed.trim())?.[1];
+  if (digits === undefined) return undefined;
+  return [...numbersFor(store, 'claim', [])].find(([, number]) => number === Number(digits))?.[0];
 }
 
 function readNumbers(files: string[]): { numbers: Map<string, number>; highest: number } {

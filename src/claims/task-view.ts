@@ -13,7 +13,7 @@ import type { Checkpoint } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
 import type { Entry, Records } from '../record/records.ts';
 import type { Store } from '../store/locate.ts';
-import { numbersFor } from './numbers.ts';
+import { CLAIM_NUMBER, numbersFor } from './numbers.ts';
 
 const sessionOf = ({ record }: Entry<Checkpoint>): string => record.session_id ?? '';
 
@@ -69,8 +69,7 @@ export class TaskView {
 
   /** The active claim, of any task, that a number or an id names. */
   requireActive(typed: string): Claim {
-    // Ids are shown with eight characters, which may all be digits.
-    const digits = /^#?(\d{1,7})$/.exec(typed.trim())?.[1];
+    const digits = CLAIM_NUMBER.exec(typed.trim())?.[1];
     const [id = ''] = [...this.numbers].find(([, number]) => number === Number(digits)) ?? [];
     const claim = digits ? this.all.byId.get(id) : claimWithId(this.all, typed);
     if (!claim) {

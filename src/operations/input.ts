@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { ErrorObject } from 'ajv';
-import { canonicalPath } from '../record/entity.ts';
+import { canonicalPath, fileOf } from '../record/entity.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { findWorktree, lookAt, openStore, realPath, type Store } from '../store/locate.ts';
 
@@ -21,12 +21,33 @@ export function checkInput<T>(validate: Validator<T>, input: unknown): asserts i
   throw new InvalidArgument('bad_input', `${instancePath.slice(1) || 'The input'} ${message}.`);
 }
 
-/** The one spelling of a path that a caller gives. An absolute path inside the project is made relative to it. */
-export function entityPathIn(store: Store, typed: string): string {
+/**
+ * The one spelling of a path that a caller gives. One that is absolute, or is meant from the working folder, is made
+ * relative to the project's root if it lies under that. The root itself is `.`.
+ */
+export function pathIn(store: Store, typed: string): string {
   const path = canonicalPath(typed);
-  if (!isAbsolute(path)) return path;
-  const inside = [path, realPath(path)].map((spelling) => relative(store.root, spelling)).find(isInside);
+  if (!isAbsolute(path) && !isFromWorkingFolder(store, typed, path)) return path;
+  const absolute = resolve(store.cwd, path);
+  const spellings = [absolute, realPath(absolute)].map((spelling) => relative(store.root, spelling));
+  if (spellings.includes('') && !isAbsolute(path)) return '.';
+  const inside = spellings.find(isInside);
   return inside ? canonicalPath(inside) : path;
+}
+
+/** As `pathIn`. The whole project is no entity, and an answer about it would be empty. */
+export function entityPathIn(store: Store, typed: string): string {
+  const path = pathIn(store, typed);
+  if (path !== '.') return path;
+  throw new SelvedgeError('bad_input', 'That path is the whole project. Name a file or a folder in it, such as src.');
+}
+
+/** A bare name may be a table's, so it must be a file's here, and nothing's at the root. */
+function isFromWorkingFolder({ cwd, root }: Store, typed: string, path: string): boolean {
+  if (/^\.\.?(?:\/|$)/.test(path)) return true;
+  if (cwd === root) return false;
+  const [here, atRoot] = [cwd, root].map((folder) => lookAt(resolve(folder, fileOf(path))));
+  return /^\.[\\/]/.test(typed) ? Boolean(here) || !atRoot : here?.isFile() === true && !atRoot;
 }
 
 const isInside = (path: string): boolean => path !== '' && !/^\.\.([\\/]|$)/.test(path) && !isAbsolute(path);

@@ -57,7 +57,7 @@ export async function status(store: Store): Promise<Answer<Status>> {
     missing_git_commit: events,
     last_hook_failure: hookFailure(store),
     recent,
-    diagnosis: total > 0 ? '' : diagnose(store),
+    diagnosis: total + known.result.standing_verdicts > 0 ? '' : diagnose(store),
     ...known.result,
     left_out: leftOut,
   };

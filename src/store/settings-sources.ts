@@ -8,7 +8,10 @@ export function applySources(settings: Settings, toml: string, variables: [key: 
     if (key === 'problems' || !Object.hasOwn(settings, key)) {
       settings.problems.push(`Ignored ${source}: there is no such setting.`);
     } else if (!validate({ [key]: value })) {
-      settings.problems.push(`Ignored ${source}: it ${validate.errors?.[0]?.message}. See docs/configuration.md.`);
+      const [error] = validate.errors ?? [];
+      const allowed: string[] | undefined = error?.params.allowedValues;
+      const rule = allowed ? `must be one of ${allowed.map((word) => `"${word}"`).join(', ')}` : error?.message;
+      settings.problems.push(`Ignored ${source}: it ${rule}. See docs/configuration.md.`);
     } else {
       const isTable = typeof value === 'object' && !Array.isArray(value);
       const current = settings[key as keyof Settings];
@@ -16,7 +19,8 @@ export function applySources(settings: Settings, toml: string, variables: [key: 
     }
   };
   try {
-    for (const [key, value] of Object.entries(parse(toml.trimStart()))) apply(key, value, `${key} in ${CONFIG_NAME}`);
+    for (const [key, value] of Object.entries(parse(toml.replace(/^\ufeff/, ''))))
+      apply(key, value, `${key} in ${CONFIG_NAME}`);
   } catch (error) {
     const { message, line } = error as Error & { line?: number };
     settings.problems.push(`Ignored ${CONFIG_NAME}: fix line ${line} (${message.split('\n')[0]}).`);

@@ -62,3 +62,10 @@ test("the session digest leads with this task's next action and facts", () => {
   assert.match(stdout, /Handle cut headers.*Empty input parses.*deps\/redis/s);
   assert.doesNotMatch(stdout, /Something else/);
 });
+
+test('show takes the number that resume gives a claim', () => {
+  const repo = sample();
+  repo.cli('checkpoint', 'create', '--open', 'First', '--open', 'Second');
+  assert.equal(JSON.parse(repo.cli('show', '#2', '--json').stdout).text, 'Second');
+  assert.equal(repo.cli('show', '#3').status, 2);
+});

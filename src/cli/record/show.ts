@@ -7,9 +7,11 @@ import { eventBlock, eventTable, fieldRow, idCell, marksOf, spaced } from './eve
 
 export const command: Command = {
   args: '<id>',
-  examples: ['selvedge show 3f2a9c1e', 'selvedge show 3f2a --json'],
+  examples: ['selvedge show 3f2a9c1e', 'selvedge show 3f2a --json', `selvedge show '#3'`],
   async run(call) {
-    return call.show(await show(call.store, { id: call.args[0] ?? '' }), lines);
+    const [typed = ''] = call.args;
+    const claim = typed.startsWith('#') && (await import('../../claims/numbers.ts')).claimNumbered(call.store, typed);
+    return call.show(await show(call.store, { id: claim || typed }), lines);
   },
 };
 

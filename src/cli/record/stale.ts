@@ -52,6 +52,6 @@ function totals(
   return [
     ...lines,
     `${counted(overdue_verdicts, 'verdict is past its condition', 'verdicts are past their condition')} and not superseded${wait}.`,
-    color.dim('A verdict stands until you lift it: selvedge supersede PATH -r "what changed"'),
+    color.dim('A verdict stands until you lift it: selvedge supersede PATH --supersedes ID -r "what changed"'),
   ];
 }
