@@ -35,7 +35,7 @@ export function codeOf({ diff = '' }: Event): string {
 const searchedText = (event: Event): string => `${event.entity_path} ${proseOf(event)} ${codeOf(event)}`;
 
 const WORDS: KeyFamily = {
-  name: 'words-1',
+  name: 'words-2',
   keysOf(record) {
     if (!isEvent(record)) return [];
     const shelf = isRemoval(record) ? 'endings' : 'attempts';

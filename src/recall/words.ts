@@ -19,11 +19,14 @@ const MAX_REMEMBERED_TOKENS = 100_000;
 // Unicode classes take milliseconds to compile, so text that is all ASCII never meets them.
 const ASCII_TOKEN = /\w+(?:'[a-z]{1,2}\b)?/g;
 const NOT_ASCII = /[\u0080-\uffff]/;
-const UNSPACED =
-  '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}';
+/** The blocks of Thai, Lao, Burmese, Khmer, Hangul, kana and Han. Script classes would take longer than a search. */
+const UNSPACED_RUN =
+  /([\u0e00-\u0eff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005-\u31ff\u3400-\u9fff\uac00-\ud7ff\uf900-\ufaff\u{20000}-\u{3ffff}]+)/u;
+const LATIN_MARKS = /(?<=[a-zA-Z])[\u0300-\u036f]+/g;
 const IDENTIFIER_JOINT = /_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
-let unicode: { token: RegExp; unspaced: RegExp; latinMarks: RegExp } | undefined;
+let unicodeToken: RegExp | undefined;
+const stems = new Map<string, string>();
 const remembered = new Map<string, Term | null>();
 
 /** The terms of a text, in order and with repeats. A script without spaces gives each pair of neighbouring characters. */
@@ -66,18 +69,14 @@ export function commonnessOf(word: string): Commonness {
 
 function tokensOf(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.match(ASCII_TOKEN) ?? [];
-  unicode ??= {
-    token: new RegExp(
-      `(?:(?=[${UNSPACED}])[\\p{L}\\p{M}])+|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}_])+(?:'[a-z]{1,2}\\b)?`,
-      'gu',
-    ),
-    unspaced: new RegExp(`^[${UNSPACED}]`, 'u'),
-    latinMarks: /(?<=[a-zA-Z])[\u0300-\u036f]+/g,
-  };
-  const { token, unspaced, latinMarks } = unicode;
-  const folded = text.normalize('NFKD').replace(latinMarks, '').normalize('NFC').replaceAll('’', "'");
-  return (folded.match(token) ?? []).flatMap((found) => (unspaced.test(found) ? pairsOf([...found]) : found));
+  // biome-ignore lint/complexity/useRegexLiterals: a literal is parsed whenever the file is loaded.
+  unicodeToken ??= new RegExp("[\\p{L}\\p{M}\\p{N}_]+(?:'[a-z]{1,2}\\b)?", 'gu');
+  const folded = text.normalize('NFKD').replace(LATIN_MARKS, '').normalize('NFC').replaceAll('’', "'");
+  return (folded.match(unicodeToken) ?? []).flatMap((token) => (NOT_ASCII.test(token) ? splitUnspaced(token) : token));
 }
+
+const splitUnspaced = (token: string): string[] =>
+  token.split(UNSPACED_RUN).flatMap((run, at) => (at % 2 ? pairsOf([...run]) : run || []));
 
 const pairsOf = (characters: string[]): string[] =>
   characters.length === 1 ? characters : characters.slice(1).map((second, at) => characters[at] + second);
@@ -95,4 +94,8 @@ function toTerm(token: string): Term | null {
 const isWord = (piece: string): boolean => (piece.length > 1 || NOT_ASCII.test(piece)) && !isStopWord(piece);
 
 /** Short words are kept whole: the stemmer would make one word of `ios` and `io`, or `dns` and `dn`. */
-const stem = (word: string): string => (word.length <= 3 ? word : stemmer(word));
+function stem(word: string): string {
+  if (word.length <= 3 || /\d$/.test(word)) return word;
+  if (stems.size >= MAX_REMEMBERED_TOKENS) stems.clear();
+  return remember(stems, word, () => stemmer(word));
+}

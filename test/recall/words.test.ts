@@ -28,6 +28,7 @@ test('a script without spaces gives pairs of characters, also next to Latin text
   assert.deepEqual(words('用Redis缓存会话。'), [...words('redis'), '用', '缓存', '存会', '会话'].sort());
   assert.ok(words('キャッシュ').every((word) => wordsOf('キャッシュを無効にする').has(word)));
   assert.ok(words('ข้อมูล').every((word) => wordsOf('ฐานข้อมูลใหม่').has(word)));
+  assert.deepEqual(words('결제창 𠮷野家'), ['결제', '제창', '𠮷野', '野家'].sort());
 });
 
 test('fillers and common words are known without a log', () => {
