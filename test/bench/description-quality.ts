@@ -1,9 +1,11 @@
 // Scores description queries against real reverts. The queries and their labels are model-written.
-//   tsx test/bench/description-quality.ts [--part tuning|first-held-out|held-out] [--prompt] [--list] NAME=CLONE...
+//   tsx test/bench/description-quality.ts [--part tuning|held-out] [--prompt] [--list] NAME=CLONE...
 // Each clone has had `selvedge import --from-git`. The labels were made at these commits:
 //   libuv     libuv/libuv 6179e7af8741        requests  psf/requests 1f6589ec3a1e
 //   vite      vitejs/vite a98c8d95d552        express   expressjs/express a3714473feb3
 //   pytest    pytest-dev/pytest df87db7b0462  poetry    python-poetry/poetry f46702336862
+//   tokio     tokio-rs/tokio ea91b33ca57f     gin       gin-gonic/gin dcaa4296d111
+//   redux     reduxjs/redux 3084fc33bb23
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { parse } from 'csv-parse/sync';
