@@ -3,7 +3,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { audit, fold, openStore, redact, review } from '../../src/index.ts';
-import { editFromTexts, surplus } from '../../src/recall/edits/edit.ts';
+import { editFromTexts } from '../../src/recall/edits/edit.ts';
+import { surplus } from '../../src/record/sequence.ts';
 import { discardIndex } from '../../src/store/read.ts';
 import { seeded } from '../helpers/random.ts';
 import { CLI, ENV, Folder, gitRepo } from '../helpers/sandbox.ts';
@@ -36,6 +37,7 @@ test('a reverted commit that comes back is one story, and the printed commands s
   );
 
   const commands = stdout.match(/selvedge supersede .*/g).join('\n');
+  assert.equal(commands.split('\n').length, 1);
   const run = repo.run('bash', ['-ec', `selvedge() { node "$0" "$@"; }\n${commands}`, CLI]);
   assert.equal(run.status, 0, run.stderr);
   assert.equal(repo.cli('audit', '--fail-on', 'all').status, 0);

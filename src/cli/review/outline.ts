@@ -5,9 +5,9 @@ import { remember } from '../../record/sequence.ts';
 import type { Clash } from '../../review/clashes.ts';
 import type { Loss } from '../../review/losses.ts';
 import type { Reopening, Review } from '../../review/review.ts';
-import { plain } from '../output.ts';
 import { PATH_WIDTH, reasonOf, shortCommit } from '../record/event-lines.ts';
-import { counted, oneLine, shellWord } from '../style.ts';
+import { counted, oneLine } from '../style.ts';
+import { supersedeCommands } from './supersede-commands.ts';
 
 export interface Section {
   kind: 'lost' | 'defied' | 'reopened' | 'fired' | 'added' | 'imported' | 'tombstoned' | 'nearby' | 'unlogged';
@@ -50,7 +50,7 @@ export function outline(review: Partial<Review>, quote: Quote): Section[] {
       advice: lost.every(({ by_revert }) => by_revert) ? 'The next write restores them.' : 'Run: selvedge repair',
     },
     {
-      ...section('defied', 'Goes against a standing verdict', defied, (clash) => words.clash(clash)),
+      ...section('defied', 'Goes against a standing verdict', defied, (clash) => words.clash(clash, defied)),
       advice: 'Change the code or, if the reason no longer holds, supersede the verdict and commit the record.',
     },
     section('reopened', 'Re-opened', reopenings, (group) => words.reopening(group)),
@@ -63,7 +63,7 @@ export function outline(review: Partial<Review>, quote: Quote): Section[] {
       details: [],
     })),
     section('tombstoned', 'Pruned or redacted', tombstoned, (id) => listing([shortId(id)])),
-    section('nearby', 'Verdicts on what it touches', nearby, (clash) => words.clash(clash)),
+    section('nearby', 'Verdicts on what it touches', nearby, (clash) => words.clash(clash, defied)),
     {
       ...section('unlogged', 'Changed with no record', unlogged, (path) => listing([path])),
       advice: 'Record why with: selvedge log PATH modify -r "why"',
@@ -93,7 +93,7 @@ class Wording {
     };
   }
 
-  clash({ hits, tried, stale_reason, by_revert }: Clash): Item {
+  clash({ hits, tried, stale_reason, by_revert }: Clash, defied: readonly Clash[]): Item {
     const [{ verdict, denies }] = hits;
     const origin = hits.find((hit) => hit.verdict.origin)?.verdict.origin;
     const acts = hits.filter((hit) => hit.denies).map(({ path, why }) => (why.includes(path) ? why : `${path} ${why}`));
@@ -107,7 +107,7 @@ class Wording {
     return {
       head: `${this.verdict(verdict)}${by_revert ? BY_REVERT : ''}: ${this.paths(hits.map((hit) => hit.verdict))}`,
       details: details.filter(([, text]) => text),
-      ...(denies && !by_revert && { commands: hits.map((hit) => supersedeCommand(hit.verdict)) }),
+      ...(denies && !by_revert && { commands: supersedeCommands(hits, defied) }),
     };
   }
 
@@ -170,14 +170,6 @@ function alike<T>(items: readonly T[], saying: (item: T) => unknown[]): [T, ...T
   const groups = new Map<string, T[]>();
   for (const item of items) remember(groups, JSON.stringify(saying(item)), () => []).push(item);
   return [...groups.values()] as [T, ...T[]][];
-}
-
-/** People paste this into a shell, so a word that cannot be shown exactly is left for them to fill in. */
-function supersedeCommand({ entity_path: path, id }: EventRow): string {
-  const word = (text: string, placeholder: string): string =>
-    text.length <= PATH_WIDTH && !/[\n\t]/.test(text) && plain(text) === text ? shellWord(text) : placeholder;
-  const options = `--supersedes ${word(/^[\da-f]{8}-/.test(id) ? shortId(id) : id, 'ID')} -r "what has changed"`;
-  return `selvedge supersede ${path.startsWith('-') ? `${options} -- ${word(path, 'PATH')}` : `${word(path, 'PATH')} ${options}`}`;
 }
 
 export const andMore = (count: number): string[] => (count > 0 ? [`and ${count} more`] : []);
