@@ -2,6 +2,7 @@
 import { hashRecord } from '../record/hash.ts';
 import { type Damage, MAX_LINE_BYTES, parseLine } from '../record/line.ts';
 import { isChained, isTombstone, type LogRecord, type Tombstone } from '../record/record.ts';
+import { remember } from '../record/sequence.ts';
 
 const NEWLINE = 10;
 const CR = 13;
@@ -80,6 +81,8 @@ export class Version {
   readonly lines: LazyLine[] = [];
   private readonly above: Version | undefined;
   private readonly byClaim = new Map<string, LazyLine | LazyLine[]>();
+  /** For hashes that several lines claim, which may be thousands. */
+  private readonly identitiesByClaim = new Map<string, Set<string>>();
   private lastNumber: number;
   private buried: Set<string> | undefined;
 
@@ -105,12 +108,16 @@ export class Version {
   }
 
   has(line: LazyLine): boolean {
-    return this.claiming(line.claim).some((other) => other.isSameAs(line));
+    if (this.above?.has(line)) return true;
+    const claimants = this.byClaim.get(line.claim);
+    if (!Array.isArray(claimants)) return claimants?.isSameAs(line) === true;
+    const identities = (): Set<string> => new Set(claimants.map(({ identity }) => identity));
+    return remember(this.identitiesByClaim, line.claim, identities).has(line.identity);
   }
 
   /** Whether a line or a tombstone accounts for a hash. */
   accountsFor(hash: string): boolean {
-    return this.claiming(hash).length > 0 || this.tombstoned().has(hash);
+    return this.byClaim.has(hash) || this.above?.byClaim.has(hash) || this.tombstoned().has(hash);
   }
 
   tombstoned(): Set<string> {

@@ -32,7 +32,7 @@ export function readJournal(
 }
 
 export function parseEntry(line: string): JournalEntry | undefined {
-  const [prefix, branch] = /^\{"branch":("(?:[^"\\]|\\["\\])*"),"record":/.exec(line) ?? [];
+  const [prefix, branch] = /^\{"branch":("(?:[ !#-[\]-\uffff]|\\["\\])*"),"record":/.exec(line) ?? [];
   const record = prefix && parseLine(line.slice(prefix.length, -1));
   return branch && typeof record === 'object' && isChained(record) ? { branch: JSON.parse(branch), record } : undefined;
 }
