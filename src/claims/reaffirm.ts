@@ -1,11 +1,11 @@
 // Which facts `--reaffirm-all` takes, and on which runs.
+import { showCommand } from '../common/wording.ts';
 import { runsOf } from '../recall/claim-rows.ts';
 import { affirmationsOf, type Claim } from '../recall/claims.ts';
 import { hasPassed, type Run } from '../record/checkpoint.ts';
 import { remember } from '../record/sequence.ts';
 import type { Store } from '../store/locate.ts';
 import { commandOf, listRuns } from './runs.ts';
-import { showCommand } from './text.ts';
 import type { Tree } from './verdicts.ts';
 
 /** The commands that a fact's latest evidence ran, each with one of its runs. */

@@ -54,7 +54,3 @@ export function maskArgv(argv: readonly string[], patterns: readonly string[]): 
       .replace(WORD, (word) => (isToken(word) ? '[masked token]' : word));
   });
 }
-
-/** A command as it could be typed, for messages. It is only ever shown. */
-export const showCommand = (argv: readonly string[]): string =>
-  argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');

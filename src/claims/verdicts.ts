@@ -1,5 +1,5 @@
 // Whether a claim's evidence still holds in the working tree.
-import { someOf } from '../common/wording.ts';
+import { showCommand, someOf } from '../common/wording.ts';
 import { changedSince } from '../git/past-trees.ts';
 import { readWorkingTree, type WorkingTree } from '../git/working-tree.ts';
 import { runsOf } from '../recall/claim-rows.ts';
@@ -12,7 +12,6 @@ import { remember } from '../record/sequence.ts';
 import { isSystemError } from '../store/files.ts';
 import type { Store } from '../store/locate.ts';
 import { Scopes } from './scopes.ts';
-import { showCommand } from './text.ts';
 
 export type ClaimVerdict = 'verified' | 'stale' | 'failed' | 'unverified';
 

@@ -1,5 +1,6 @@
 // Shaping text for people. Recorded text passes through `plain` or `oneLine` before it is coloured.
 import { styleText } from 'node:util';
+import { singleQuoted } from '../common/wording.ts';
 import { isTerminal, plain } from './output.ts';
 import { startThatFits, widthOf, wrap } from './width.ts';
 
@@ -81,5 +82,5 @@ function leads(rows: readonly string[][]): string[] {
 /** One argument of a command that is shown to be typed. */
 export function shellWord(text: string): string {
   if (/^[\w./:@=+-]+$/.test(text)) return text;
-  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", `'\\''`)}'` : `"${text}"`;
+  return /["$`\\!]/.test(text) ? singleQuoted(text) : `"${text}"`;
 }

@@ -8,3 +8,10 @@ export function someOf<T>(items: readonly T[], limit: number, show: (item: T) =>
 
 /** What a caller typed, quoted and cut short, for the message that refuses it. */
 export const quoteInput = (typed: string, limit = 80): string => JSON.stringify(typed.slice(0, limit));
+
+/** A command as it could be typed, for messages. It is only ever shown. */
+export const showCommand = (argv: readonly string[]): string =>
+  argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word))).join(' ');
+
+/** Any text as one word of a POSIX shell. */
+export const singleQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;

@@ -6,7 +6,6 @@ import type { Mark } from '../store/index/manifest.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
 import { LOG_NAME, type Store } from '../store/locate.ts';
 import type { LogFile } from '../store/log-files.ts';
-import { incomingFile } from './hosted.ts';
 
 const CACHE_NAME = 'uncommitted-1';
 
@@ -48,7 +47,7 @@ export async function uncommitted(store: Store, snapshot: Snapshot): Promise<Unc
     committed.counted = { mark: snapshot.mark(), events };
     snapshot.cache.writeJson(CACHE_NAME, committed);
   }
-  const open = newFiles.length > 0 && incomingFile(store, snapshot, head);
+  const open = newFiles.length > 0 && (await import('./hosted.ts')).incomingFile(store, snapshot, head);
   const leftOut = newFiles
     .filter(({ name }) => name !== open)
     .map((file) => ({ file: file.name, ids: Array.from(recordsIn(snapshot, file), ({ id }) => id) }));

@@ -1,3 +1,4 @@
+// Changesets: the events of one task, in brief.
 import { IN_CHANGESET } from '../record/keys.ts';
 import { findEvents } from '../record/lookup.ts';
 import { isEvent } from '../record/record.ts';

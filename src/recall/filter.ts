@@ -1,3 +1,4 @@
+// Selecting events by entity, project, changeset and time, through the narrowest key.
 import { changesetKey, EVENTS, projectKey } from '../record/keys.ts';
 import { type EventEntry, findEvents } from '../record/lookup.ts';
 import { timeOf } from '../record/record.ts';

@@ -1,3 +1,4 @@
+// Meeting a word that names none of the choices.
 import { distance } from 'fastest-levenshtein';
 import { quoteInput } from '../common/wording.ts';
 import { SelvedgeError } from './error.ts';

@@ -1,3 +1,4 @@
+// Events as CSV that a spreadsheet opens safely.
 import { stringify } from 'csv-stringify/sync';
 import type { Event } from '../../record/record.ts';
 import { ROW_FIELDS } from '../contents.ts';
