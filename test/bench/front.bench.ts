@@ -42,12 +42,15 @@ async function benchServer(context) {
     check: (tools) => assert.equal(tools.length, 10),
     goal: { N: 4.5 },
   });
-  const [{ entity_path }] = context.sample.reverts;
+  const [{ entity_path, changeset_id }] = context.sample.reverts;
   const calls = {
     blame: [{ entity_path }, 0.06],
     diff: [{ entity_path }, 0.06],
     history: [{}, 0.06],
     prior_attempts: [{ entity_path }, 0.06],
+    changeset: [{ changeset_id }],
+    search: [{ query: entity_path }],
+    stale_decisions: [{}],
     log_change: [{ entity_path: 'src/new.ts', change_type: 'modify', reasoning: 'A reason that is long enough' }, 0.1],
   };
   if (!Object.keys(calls).some((name) => context.wants(`MCP ${name}`))) return;
@@ -56,7 +59,7 @@ async function benchServer(context) {
     await context.time(`MCP ${name}`, {
       run: () => client.callTool({ name, arguments: input }),
       check: ({ structuredContent: answer }) => assert.ok((answer.result?.[0] ?? answer).id),
-      goal: { N },
+      goal: N && { N },
     });
   }
   if (process.platform === 'linux') {

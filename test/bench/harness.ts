@@ -7,7 +7,7 @@ import { buildCorpus } from './corpus.ts';
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 /** A slow row stops early, after at least three runs. */
-const ROW_BUDGET_MS = 6000;
+const ROW_BUDGET_MS = 3000;
 
 async function elapsed(work) {
   const start = performance.now();

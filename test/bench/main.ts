@@ -1,8 +1,9 @@
 // npm run bench -- [--sizes 1000,100000] [--corpora plain,rough] [--areas recall,gate] [--only REGEX] [--runs 15]
-//                  [--peer COMMAND] [--json FILE]
+//                  [--peer COMMAND] [--json FILE] [--markdown FILE]
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Context } from './harness.ts';
+import { toTable } from './table.ts';
 
 const text = (fallback) => ({ type: 'string', default: fallback });
 const { values } = parseArgs({
@@ -14,6 +15,7 @@ const { values } = parseArgs({
     runs: text('15'),
     peer: text(''),
     json: text(''),
+    markdown: text(''),
   },
 });
 const options = { only: new RegExp(values.only, 'i'), runs: Number(values.runs), peer: values.peer };
@@ -38,3 +40,4 @@ for (const size of values.sizes.split(',').map(Number)) {
 const withGoal = results.filter((row) => row.goal);
 console.log(`\n${withGoal.filter((row) => row.ratio <= row.goal).length} of ${withGoal.length} goals met`);
 if (values.json) writeFileSync(values.json, JSON.stringify(results, null, 1));
+if (values.markdown) writeFileSync(values.markdown, toTable(results));

@@ -4,6 +4,8 @@ import { logChange, openStore } from '../../src/index.ts';
 import { ENV } from '../helpers/sandbox.ts';
 import { HOOK } from '../hooks/payloads.ts';
 
+export const atScale = true;
+
 export async function bench(context) {
   const { repo, sample } = context;
   const [reject] = sample.rejects;

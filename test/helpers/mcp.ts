@@ -7,11 +7,15 @@ import { ENV, PROJECT } from './sandbox.ts';
 
 export const SERVER = join(PROJECT, 'bin/selvedge-server.js');
 
-/** Starts a server in the folder `cwd`, and stops it when the test `t` ends. Options: env, name (the client's), args. */
-export async function connect(t, cwd, { env = {}, name = 'test-client', args = [SERVER] } = {}) {
+/** Starts a server in the folder `cwd`, and stops it when the test `t` ends. Options: env, name (the client's), command, args, stderr. */
+export async function connect(
+  t,
+  cwd,
+  { env = {}, name = 'test-client', command = process.execPath, args = [SERVER], stderr } = {},
+) {
   const client = new Client({ name, version: '1' });
   t.after(() => client.close());
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, cwd, env: { ...ENV, ...env } }));
+  await client.connect(new StdioClientTransport({ command, args, stderr, cwd, env: { ...ENV, ...env } }));
 
   /** Calls a tool, which must not give a tool error, and returns its structured result. The text must say the same. */
   const call = async (tool, input = {}) => {
