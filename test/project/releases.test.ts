@@ -7,7 +7,10 @@ import { gitRepo, PROJECT } from '../helpers/sandbox.ts';
 
 function storeFrom(folder) {
   const repo = gitRepo();
-  cpSync(join(PROJECT, folder), join(repo.path, '.selvedge'), { recursive: true, filter: (path) => !path.endsWith('local') });
+  cpSync(join(PROJECT, folder), join(repo.path, '.selvedge'), {
+    recursive: true,
+    filter: (path) => !path.endsWith('local'),
+  });
   repo.commit('Start', { 'a.txt': 'a\n' });
   return repo;
 }
@@ -16,7 +19,10 @@ test('a store of format 1, with every kind of record, opens whole and verifies',
   const repo = storeFrom('test/project/fixtures/format-1');
   assert.equal(repo.json('verify', '--deep').exit_code, 0);
   assert.deepEqual(
-    repo.json('history').map((row) => [row.change_type, row.entity_path, ...(row.labels ?? [])].join(' ')).reverse(),
+    repo
+      .json('history')
+      .map((row) => [row.change_type, row.entity_path, ...(row.labels ?? [])].join(' '))
+      .reverse(),
     [
       'reject src/typed.ts unchained',
       'add scratch.txt',
@@ -36,7 +42,10 @@ test('a store of format 1, with every kind of record, opens whole and verifies',
   assert.match(outcome('users')[0][1], /缓存 😀$/);
 
   const { next, open, facts, decisions } = repo.json('resume', '--task', 'release');
-  assert.deepEqual([next, open, facts, decisions].map(([claim]) => claim.text), ['Write the broadcaster', 'Broadcast prices', 'The tests pass', 'Use one queue']);
+  assert.deepEqual(
+    [next, open, facts, decisions].map(([claim]) => claim.text),
+    ['Write the broadcaster', 'Broadcast prices', 'The tests pass', 'Use one queue'],
+  );
   // The state of a tree is computed from SHA-1 blob ids here.
   if (repo.git('rev-parse', '--show-object-format') === 'sha1') assert.equal(facts[0].verdict, 'verified');
 
