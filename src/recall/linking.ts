@@ -2,7 +2,7 @@
 import { SelvedgeError } from '../record/error.ts';
 import { VERDICTS } from '../record/keys.ts';
 import { type EventEntry, findEvents, isEventEntry, resolveId } from '../record/lookup.ts';
-import { type Event, type EventFields, isRemoval, isVerdict, shortId } from '../record/record.ts';
+import { type Event, type EventFields, isRemoval, isVerdict, SHORTEST_HASH, shortId } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { filter, first, take } from '../record/sequence.ts';
 import { listed, supersedeCommand } from './briefing.ts';
@@ -50,10 +50,8 @@ export function supersedeTargets(
   return [standing ?? reverts[0] ?? target, ...more];
 }
 
-const SHORT_HASH = 7;
-
 const isOfCommit = ({ change_type, git_commit }: Event, hash: string): boolean =>
-  change_type === 'revert' && hash.length >= SHORT_HASH && git_commit?.startsWith(hash) === true;
+  change_type === 'revert' && hash.length >= SHORTEST_HASH && git_commit?.startsWith(hash) === true;
 
 function standingOfCommit(records: Records, hash: string): EventEntry[] {
   return [...findEvents(records, [VERDICTS], (event) => isOfCommit(event, hash) && isStanding(records, event))];

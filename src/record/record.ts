@@ -86,5 +86,9 @@ export function compareRecords(a: LogRecord, b: LogRecord): number {
 /** By code unit, so that no locale changes an answer. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 
+/** The fewest digits that are taken to name a commit. */
+export const SHORTEST_HASH = 7;
+/** The agent of the events that are imported from git's history. */
+export const GIT_IMPORT = 'git-import';
 export const SHORT_ID_LENGTH = 8;
 export const shortId = (id: string): string => id.slice(0, SHORT_ID_LENGTH);

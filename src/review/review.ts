@@ -1,5 +1,5 @@
 // One review of a branch against its base, as plain data. docs/review.md states the rules.
-import { AGENT as GIT_IMPORT } from '../exchange/from-git/events.ts';
+
 import { changedTexts } from '../git/changed-texts.ts';
 import { type Git, requireGit } from '../git/git.ts';
 import { gitPath } from '../git/store-at.ts';
@@ -9,7 +9,7 @@ import { type Change, editFromTexts } from '../recall/edits/edit.ts';
 import { type EventRow, toRow } from '../recall/rows.ts';
 import { type Damage, parseLine } from '../record/line.ts';
 import { eventWithId } from '../record/lookup.ts';
-import { compareText, type Event, isEvent, isTombstone, type LogRecord } from '../record/record.ts';
+import { compareText, type Event, GIT_IMPORT, isEvent, isTombstone, type LogRecord } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { newestFirst } from '../record/sequence.ts';
 import { IndexedRecords } from '../store/index/indexed-records.ts';

@@ -1,13 +1,13 @@
 // History that a project already has, which setup offers to bring into the log.
 import { relative } from 'node:path';
 import { findPythonDatabase } from '../exchange/find-python.ts';
-import { AGENT as GIT_IMPORT } from '../exchange/from-git/events.ts';
 import type { Imported } from '../exchange/importing.ts';
 import { readHead } from '../git/head.ts';
 import { readRevert } from '../git/revert-message.ts';
 import { findGit, gitText } from '../git/run.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { isEventEntry } from '../record/lookup.ts';
+import { GIT_IMPORT } from '../record/record.ts';
 import { filter, first } from '../record/sequence.ts';
 import type { Store } from '../store/locate.ts';
 

@@ -1,7 +1,15 @@
 // A logged attempt, a git revert, an import, the gate and a supersede, as one team meets them in turn.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { checkChange, editFromTexts, importFromGit, init, logChange, sessionDigest } from '../../src/index.ts';
+import {
+  checkChange,
+  editFromTexts,
+  importFromGit,
+  init,
+  logChange,
+  priorAttempts,
+  sessionDigest,
+} from '../../src/index.ts';
 import { project } from '../helpers/store.ts';
 import { NO_GIT } from './scene.ts';
 
@@ -92,4 +100,24 @@ test('the hash of a revert commit lifts its verdicts on every file, and a single
 test('the digest says what a revert undid', async () => {
   const { store } = await reverted();
   assert.match((await sessionDigest(store, {})).result, /gives no reason.* Tried: "Cut the latency"/);
+});
+
+test('reverting a revert from before the store began re-opens its imported story, while that holds', async () => {
+  const { repo, store, log } = project();
+  repo.commit('Start', { 'a.ts': BASE });
+  repo.commit('Pool connections', { 'a.ts': pooled('a.ts') });
+  repo.git('revert', '--no-edit', 'HEAD');
+  await importFromGit(store);
+  repo.commit('Adopt');
+  const outcomes = async () => (await priorAttempts(store, { entity_path: 'a.ts' })).result.map((row) => row.outcome);
+  repo.git('revert', '--no-edit', 'HEAD~');
+  assert.deepEqual(await outcomes(), ['reopened']);
+  repo.git('revert', '--no-edit', 'HEAD');
+  assert.deepEqual(await outcomes(), ['reverted']);
+  repo.git('revert', '--no-edit', 'HEAD');
+  await log('b.ts', 'add');
+  assert.deepEqual(
+    repo.logLines().map((line) => JSON.parse(line).change_type),
+    ['modify', 'revert', 'supersede', 'add'],
+  );
 });

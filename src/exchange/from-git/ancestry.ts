@@ -1,9 +1,8 @@
 // A branch's commits, and which of them a revert's message means.
 import type { Commit } from '../../git/git.ts';
 import { type RevertMessage, withoutPullRequest } from '../../git/revert-message.ts';
+import { SHORTEST_HASH } from '../../record/record.ts';
 import { remember } from '../../record/sequence.ts';
-
-export const SHORTEST_HASH = 7;
 
 export class Ancestry {
   /** No child before its parent. */

@@ -5,11 +5,11 @@ import { readRevert, splitMessage } from '../../git/revert-message.ts';
 import type { SchemaItem } from '../../recall/edits/models.ts';
 import type { EventInput } from '../../record/draft.ts';
 import { derivedId } from '../../record/hash.ts';
+import { GIT_IMPORT } from '../../record/record.ts';
 import { toTimestamp } from '../../record/time.ts';
 import type { Incoming } from '../importing.ts';
 import { type Part, placeOf, type Rename, type Story } from './stories.ts';
 
-export const AGENT = 'git-import';
 /** For a binary file, a mode or a bare rename. It tells the gate that the diff is known, and has no lines. */
 const NO_TEXT = '@@ no lines changed @@';
 
@@ -39,7 +39,7 @@ export function eventsOf(part: Part, schema: readonly SchemaItem[]): Incoming[] 
   const changeset_id = changesetOf(story);
   const told = subjects.flatMap(({ change_type, diff, ...entity }) => {
     const idOf = (role: string): string =>
-      derivedId(AGENT, role, attempt?.id ?? '', revert.commit.id, entity.entity_path);
+      derivedId(GIT_IMPORT, role, attempt?.id ?? '', revert.commit.id, entity.entity_path);
     const event = (commit: Commit, time: number, role: string, fields: Omit<EventInput, 'entity_path'>): Incoming =>
       incoming(commit, time, { ...entity, changeset_id, id: idOf(role), ...fields });
     const closing = attempt ? { closes: [idOf('attempt')] } : { closes: [], diff };
@@ -83,7 +83,7 @@ function renameEvents({ commit, from, to }: Rename): Incoming[] {
     incoming(commit, commit.commitTime, {
       entity_type: 'file',
       reasoning: splitMessage(commit.message).subject,
-      id: derivedId(AGENT, fields.change_type, commit.id, from, to),
+      id: derivedId(GIT_IMPORT, fields.change_type, commit.id, from, to),
       ...fields,
     });
   return [
@@ -94,7 +94,7 @@ function renameEvents({ commit, from, to }: Rename): Incoming[] {
 
 const incoming = (commit: Commit, time: number, event: EventInput): Incoming => ({
   place: placeOf(commit),
-  event: { ...event, agent: AGENT, git_commit: commit.id, timestamp: toTimestamp(time) },
+  event: { ...event, agent: GIT_IMPORT, git_commit: commit.id, timestamp: toTimestamp(time) },
 });
 
 /** A commit that was picked again keeps its first author date, which would put it before what it answers. */

@@ -5,11 +5,10 @@ import { isStanding } from '../../recall/links.ts';
 import { VERDICTS } from '../../record/keys.ts';
 import { parseLine } from '../../record/line.ts';
 import { findEvents } from '../../record/lookup.ts';
-import type { Event } from '../../record/record.ts';
+import { type Event, GIT_IMPORT, SHORTEST_HASH } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
 import { remember } from '../../record/sequence.ts';
-import { SHORTEST_HASH } from './ancestry.ts';
-import { AGENT, changesetOf } from './events.ts';
+import { changesetOf } from './events.ts';
 import { isInStore, type Story } from './stories.ts';
 
 export class Logged {
@@ -24,7 +23,7 @@ export class Logged {
     this.patches = patches;
     for (const { record } of findEvents(records, [VERDICTS], (event) => event.change_type === 'revert')) {
       const { agent, changeset_id, id, closes = [], git_commit = '' } = record;
-      if (agent === AGENT && changeset_id?.startsWith('git-')) {
+      if (agent === GIT_IMPORT && changeset_id?.startsWith('git-')) {
         remember(this.imported, changeset_id, () => new Set()).add(record.entity_path);
         continue;
       }

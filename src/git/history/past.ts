@@ -26,7 +26,7 @@ interface Scanned {
   commits: PastCommit[];
 }
 
-const CACHE_NAME = 'history-1';
+const CACHE_NAME = 'history-2';
 const KEPT_TIPS = 16;
 /** A store that was gone for this many commits is not looked for behind them. */
 const BATCH_COMMITS = 1000;

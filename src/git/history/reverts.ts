@@ -17,6 +17,8 @@ export interface Revert {
   subject: string;
   /** Empty when the message gives none. */
   reason: string;
+  /** The commits that it undoes in full, perhaps abbreviated. They may be from before the store began. */
+  undone: string[];
   /** The lines that it took from the store, each with the reverted commit that added it, if one did. */
   removed: { text: string; addedBy?: string | undefined }[];
   /** Attempts by id. Depth 1 reverts one, depth 2 reverts that revert, and so on. */
@@ -60,6 +62,7 @@ export async function findReverts(store: Store, git: Git, past: Past, fresh: rea
       time: detail.authorTime,
       subject: splitMessage(detail.message).subject,
       reason: message?.reason ?? Object.values(splitMessage(detail.message)).join('\n\n').trim(),
+      undone: message?.partial ? [] : [...targets.map(({ id }) => id), ...(message?.commits ?? [])],
       removed: removed.map((text) => ({ text, addedBy: addedBy.get(text) })),
       effects: [
         ...inherited.map(([id, depth]): [string, number] => [id, depth + 1]),

@@ -7,9 +7,10 @@ import { draftEvent, type EventInput, type WriteRules } from '../../record/draft
 import { fileOf } from '../../record/entity.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { derivedId } from '../../record/hash.ts';
+import { VERDICTS } from '../../record/keys.ts';
 import type { Lines } from '../../record/lines.ts';
-import { eventWithId, withId } from '../../record/lookup.ts';
-import { type Event, type LogRecord, timeOf } from '../../record/record.ts';
+import { eventWithId, findEvents, withId } from '../../record/lookup.ts';
+import { type Event, GIT_IMPORT, type LogRecord, SHORTEST_HASH, timeOf } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
 import { ServedRecords } from '../../record/served.ts';
 import { toTimestamp } from '../../record/time.ts';
@@ -28,7 +29,7 @@ interface CachedReverts {
   diffs: Record<string, string>;
 }
 
-const REVERTS_CACHE = 'reverts-2';
+const REVERTS_CACHE = 'reverts-3';
 /** Git keeps whole seconds. */
 const CLOCK_STEP_MS = 1000;
 
@@ -96,7 +97,7 @@ async function scanReverts(store: Store, commit: string): Promise<Revert[]> {
   ]);
   const past = await readPast(store, await requireGit(store), commit);
   return [...past.values()].flatMap(({ revert }) =>
-    revert && revert.removed.length + revert.effects.length > 0 ? revert : [],
+    revert && revert.removed.length + revert.effects.length + revert.undone.length > 0 ? revert : [],
   );
 }
 
@@ -130,8 +131,32 @@ function pendingIn(log: Lines, reverts: readonly Revert[], rules: WriteRules): P
     older.add(revert.commit);
     if (events.length > before) records = served();
   }
+  for (const input of reapplied(records, reverts)) events.push(draftEvent(input, rules).event as Event);
   return { lines: [...restored.keys()], events };
 }
+
+/** Supersedes for the imported reverts whose commit has been reverted in turn, and stays so. */
+function reapplied(records: Records, reverts: readonly Revert[]): EventInput[] {
+  const undoers = new Map<string, Revert>();
+  const startOf = (hash = ''): string => hash.slice(0, SHORTEST_HASH);
+  for (const revert of reverts.toReversed()) {
+    if (!undoers.has(startOf(revert.commit))) for (const hash of revert.undone) undoers.set(startOf(hash), revert);
+  }
+  if (undoers.size === 0) return [];
+  const isUndone = (event: Event): boolean =>
+    event.change_type === 'revert' && event.agent === GIT_IMPORT && undoers.has(startOf(event.git_commit));
+  return [...findEvents(records, [VERDICTS], isUndone)].flatMap(({ record }) => {
+    const revert = undoers.get(startOf(record.git_commit)) as Revert;
+    return supersederOf(records, record) ? [] : lifting(record, revert);
+  });
+}
+
+const lifting = (verdict: Event, revert: Revert): EventInput => ({
+  ...following(verdict, revert),
+  change_type: 'supersede',
+  supersedes: verdict.id,
+  id: derivedId('git-reapply', revert.commit, verdict.id),
+});
 
 /** The revert of an attempt, unless the log already has as many as history calls for, or one that stands. */
 function closing(records: Records, revert: Revert, attempt: Event, depth: number): EventInput[] {
@@ -153,12 +178,7 @@ function reopening(records: Records, revert: Revert, attempt: Event, older: Read
   if (closers.some(({ lifter }) => lifter?.record.git_commit === revert.commit)) return [];
   return closers
     .filter(({ record, lifter }) => !lifter && (isBefore(record, revert) || older.has(record.git_commit ?? '')))
-    .map(({ record }) => ({
-      ...following(record, revert),
-      change_type: 'supersede',
-      supersedes: record.id,
-      id: derivedId('git-reapply', revert.commit, record.id),
-    }));
+    .map(({ record }) => lifting(record, revert));
 }
 
 const isBefore = (event: Event, { time }: Revert): boolean => timeOf(event) < time + CLOCK_STEP_MS;
