@@ -51,6 +51,7 @@ export function parseCall(name: string, command: Command, argv: string[]): Call 
     flag,
     text,
     texts,
+    refuse,
     number(option) {
       const value = text(option);
       if (value !== undefined && !/^\d+(\.\d+)?$/.test(value.trim()))

@@ -30,6 +30,8 @@ export interface Call {
   texts(name: string): string[];
   /** Refuses a value that is not a number. */
   number(name: string): number | undefined;
+  /** Refuses the command line, and points to the command's help. */
+  refuse(problem: string): never;
   /** Prints the warnings to standard error, and the result as JSON or as `render`'s lines. */
   show<T>(answer: Answer<T>, render: (result: T) => string[]): undefined;
 }

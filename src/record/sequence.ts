@@ -7,15 +7,15 @@ interface HasRecord {
 
 export const newestFirst = (a: HasRecord, b: HasRecord): number => compareRecords(b.record, a.record);
 
-/** Merges sorted sequences. An item that several of them hold comes once. */
-export function* mergeSorted<T>(sequences: Iterable<T>[], compare: (a: T, b: T) => number): Generator<T> {
+/** Merges sequences that are each newest first. An item that several of them hold comes once. */
+export function* mergeNewestFirst<T extends HasRecord>(sequences: Iterable<T>[]): Generator<T> {
   if (sequences.length === 1) return yield* sequences[0] as Iterable<T>;
   const cursors: { item: T; rest: Iterator<T> }[] = [];
   const advance = (rest: Iterator<T>): void => {
     const next = rest.next();
     if (next.done) return;
     let at = cursors.length;
-    while (at > 0 && compare((cursors[at - 1] as { item: T }).item, next.value) < 0) at--;
+    while (at > 0 && newestFirst((cursors[at - 1] as { item: T }).item, next.value) < 0) at--;
     cursors.splice(at, 0, { item: next.value, rest });
   };
   for (const sequence of sequences) advance(sequence[Symbol.iterator]());
@@ -26,9 +26,6 @@ export function* mergeSorted<T>(sequences: Iterable<T>[], compare: (a: T, b: T) 
     advance(cursor.rest);
   }
 }
-
-export const mergeNewestFirst = <T extends HasRecord>(sequences: Iterable<T>[]): Generator<T> =>
-  mergeSorted<T>(sequences, newestFirst);
 
 export function* filter<T>(items: Iterable<T>, test: (item: T) => boolean): Generator<T> {
   for (const item of items) if (test(item)) yield item;

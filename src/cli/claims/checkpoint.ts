@@ -1,5 +1,4 @@
 import { type Checkpointed, type CheckpointInput, checkpoint } from '../../claims/checkpoint.ts';
-import { SelvedgeError } from '../../record/error.ts';
 import { shortId } from '../../record/record.ts';
 import type { Call, Command } from '../command.ts';
 import { printNote } from '../output.ts';
@@ -29,9 +28,9 @@ export const command: Command = {
     'selvedge checkpoint create --withdraw 3 --withdraw-reason "The test never ran that case"',
   ],
   async run(call) {
-    if (call.args[0] !== 'create') refuse('The only action is create. To list claims, run: selvedge resume.');
+    if (call.args[0] !== 'create') call.refuse('The only action is create. To list claims, run: selvedge resume.');
     const answer = await checkpoint(call.store, {
-      ...toInput(call.given),
+      ...toInput(call),
       agent: call.text('agent'),
       ...taskInput(call),
     });
@@ -52,15 +51,11 @@ function render({ id, task, claims, withdrawn }: Checkpointed): string[] {
   ];
 }
 
-function refuse(problem: string): never {
-  throw new SelvedgeError('bad_input', `${problem} See: selvedge checkpoint --help`);
-}
-
 type Lists = Required<Pick<CheckpointInput, 'claims' | 'reaffirm' | 'withdraw'>>;
 type Detail = 'evidence' | 'supersedes' | 'paths';
 
 /** Reads the options in order: each detail belongs to the statement before it. */
-function toInput(given: Call['given']): CheckpointInput {
+function toInput({ given, refuse }: Call): CheckpointInput {
   const input: Lists & CheckpointInput = { claims: [], reaffirm: [], withdraw: [] };
   /** The lists that the latest statement takes. */
   let details: Partial<Record<Detail, string[]>> = {};

@@ -1,6 +1,5 @@
 import type { ImportedFile } from '../../exchange/import-file.ts';
 import type { Answer } from '../../operations/reading.ts';
-import { SelvedgeError } from '../../record/error.ts';
 import type { Call, Command } from '../command.ts';
 import { describeImport } from './summary.ts';
 
@@ -26,7 +25,7 @@ export const command: Command = {
   },
 };
 
-async function runImport({ store, args: [path], flag, text }: Call): Promise<Answer<ImportedFile>> {
+async function runImport({ store, args: [path], flag, text, refuse }: Call): Promise<Answer<ImportedFile>> {
   const options = { dry_run: flag('dry-run'), project: text('project') };
   if (flag('from-git')) {
     if (path || flag('format'))
@@ -36,15 +35,11 @@ async function runImport({ store, args: [path], flag, text }: Call): Promise<Ans
       since: text('since'),
     });
   }
-  if (!path) refuse('Name a file or a folder to import, or give --from-git.');
+  if (!path) return refuse('Name a file or a folder to import, or give --from-git.');
   if (flag('since')) refuse('--since goes only with --from-git. Leave it out.');
   return (await import('../../exchange/import-file.ts')).importFile(store, {
     ...options,
     path,
     format: text('format'),
   });
-}
-
-function refuse(problem: string): never {
-  throw new SelvedgeError('bad_input', `${problem} See: selvedge import --help`);
 }

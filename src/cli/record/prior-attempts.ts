@@ -56,9 +56,7 @@ async function findStories(call: Call, input: Input): Promise<{ answer: Answer<A
 
 function inputOf(call: Call): Input {
   const query = { entity_path: call.args[0], description: call.text('description'), fuzzy: call.text('fuzzy') };
-  if (!Object.values(query).some((text) => text?.trim())) {
-    throw new SelvedgeError('bad_input', 'Give a path, or words with -d. See: selvedge prior-attempts --help');
-  }
+  if (!Object.values(query).some((text) => text?.trim())) call.refuse('Give a path, or words with -d.');
   return {
     ...query,
     min_confidence: call.flag('all') ? 'proximity_low' : undefined,

@@ -1,8 +1,9 @@
 // Attempts for people: what was tried, what ended it, and what re-opened it.
+import { someOf } from '../../common/wording.ts';
 import type { AttemptRow } from '../../recall/attempt-rows.ts';
 import { FLAGS } from '../../recall/flag-names.ts';
 import { shortId } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
+import { groupBy } from '../../record/sequence.ts';
 import { color, day, oneLine, proseTable } from '../style.ts';
 import { idCell, marksOf, PATH_WIDTH, pathCell, reasonOf, shortCommit, spaced } from './event-lines.ts';
 
@@ -40,12 +41,9 @@ export const storyLines = (stories: readonly Story[]): string[] => spaced(storie
 
 /** Rows that differ only in their entity are one story: a change to several files that was undone as a whole. */
 export function toStories(rows: readonly AttemptRow[]): Story[] {
-  const stories = new Map<unknown, AttemptRow[]>();
-  for (const row of rows) {
-    const told = row.changeset_id ? JSON.stringify([notesOn(row), TOLD.map((field) => row[field])]) : row;
-    remember(stories, told, () => []).push(row);
-  }
-  return [...stories.values()] as Story[];
+  const told = (row: AttemptRow): unknown =>
+    row.changeset_id ? JSON.stringify([notesOn(row), TOLD.map((field) => row[field])]) : row;
+  return [...groupBy(rows, told).values()];
 }
 
 function tell(story: Story): string[] {
@@ -64,12 +62,12 @@ function tell(story: Story): string[] {
   ];
 }
 
-function entityList(rows: AttemptRow[]): string {
-  const named = rows
-    .slice(0, MAX_LISTED_ENTITIES)
-    .map((row) => `${oneLine(row.entity_path, PATH_WIDTH)} (${oneLine(shortId(idToLift(row)))})`);
-  return named.join(', ') + (rows.length > named.length ? ` and ${rows.length - named.length} more` : '');
-}
+const entityList = (rows: AttemptRow[]): string =>
+  someOf(
+    rows,
+    MAX_LISTED_ENTITIES,
+    (row) => `${oneLine(row.entity_path, PATH_WIDTH)} (${oneLine(shortId(idToLift(row)))})`,
+  );
 
 const idToLift = (row: AttemptRow): string => row.outcome_id || row.id;
 
