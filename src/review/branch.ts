@@ -8,7 +8,7 @@ import type { Settings } from '../store/settings.ts';
 import type { Base } from './base.ts';
 import type { Rollbacks } from './rollbacks.ts';
 
-/** Its `records` are the working tree's log, with the events that the base gained since the fork. */
+/** Its `records` are the working tree's log, with the base's newer events and its reverts that only git knows of. */
 export interface Branch extends Reading {
   store: Store;
   git: Git;

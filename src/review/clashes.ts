@@ -23,13 +23,15 @@ export interface Clash {
   tried: string;
   /** Why the verdict is due for review, if it is. That lifts nothing. */
   stale_reason: string;
+  /** The base, if only it holds the verdict, which can then be superseded after a merge or a rebase. Else empty. */
+  only_on: string;
   /** Only reverts on the branch go against it. */
   by_revert: boolean;
 }
 
 /** Newest first. A clash is defied when its first hit denies. */
 export async function findClashes(branch: Branch): Promise<Clash[]> {
-  const { store, records, change, settings, own, rollbacks } = branch;
+  const { store, base, records, change, settings, own, rollbacks } = branch;
   const conditions = new Conditions(store, branch, { staleDays: settings.stale_days });
   const edits = new Map(change.edits.map((edit) => [edit.path, edit]));
   const briefed = [];
@@ -54,6 +56,7 @@ export async function findClashes(branch: Branch): Promise<Clash[]> {
       hits: [...denying, ...hits.filter(({ denies }) => !denies)] as Clash['hits'],
       tried: group[0].tried,
       stale_reason: group[0].explanation,
+      only_on: hits.some(({ verdict }) => verdict.origin === base.revision) ? base.revision : '',
       by_revert: denying.length > 0 && denying.every(({ path, verdict }) => rollbacks.excuse(path, verdict)),
     });
   }

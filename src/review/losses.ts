@@ -1,8 +1,8 @@
 // Records that a branch loses or alters. Only the base is the witness, so that a shallow clone finds the same.
 import { isHeld, soundRecord } from '../operations/integrity/held.ts';
 import { isIntact } from '../record/hash.ts';
+import { idKey } from '../record/keys.ts';
 import { DAMAGE_TEXT, type Damage } from '../record/line.ts';
-import { withId } from '../record/lookup.ts';
 import { isChained, isEvent, type LogRecord } from '../record/record.ts';
 import type { Branch } from './branch.ts';
 
@@ -21,7 +21,7 @@ export interface Loss {
 
 /** `removed` are the lines that left a file of the store, and `added` what is on the new ones. */
 export async function findLosses(
-  { store, snapshot, records, base, rollbacks, warnings }: Branch,
+  { store, snapshot, base, rollbacks, warnings }: Branch,
   removed: readonly string[],
   added: readonly (LogRecord | Damage)[],
 ): Promise<Loss[]> {
@@ -42,7 +42,7 @@ export async function findLosses(
     else if (isChained(record) && !isIntact(record)) losses.set(record.id, toLoss('altered', record));
   }
   for (const record of missing) {
-    const isAltered = withId(records, record.id).length > 0;
+    const isAltered = [...snapshot.find([idKey(record.id)])].some((line) => line.record.id === record.id);
     const loss = toLoss(isAltered ? 'altered' : 'lost', record);
     losses.set(record.id, { ...loss, by_revert: !isAltered && reverted.has(record.id) });
   }

@@ -3,6 +3,7 @@
 import { changedTexts } from '../git/changed-texts.ts';
 import { type Git, requireGit } from '../git/git.ts';
 import { gitPath } from '../git/store-at.ts';
+import { type PendingReverts, pendingReverts } from '../operations/integrity/history-reverts.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { workspaceOf } from '../operations/workspace.ts';
 import { type Change, editFromTexts } from '../recall/edits/edit.ts';
@@ -10,7 +11,7 @@ import { type EventRow, toRow } from '../recall/rows.ts';
 import { type Damage, parseLine } from '../record/line.ts';
 import { eventWithId } from '../record/lookup.ts';
 import { compareText, type Event, GIT_IMPORT, isEvent, isTombstone, type LogRecord } from '../record/record.ts';
-import type { Records } from '../record/records.ts';
+import type { Entry, Records } from '../record/records.ts';
 import { newestFirst } from '../record/sequence.ts';
 import { IndexedRecords } from '../store/index/indexed-records.ts';
 import type { Store } from '../store/locate.ts';
@@ -20,7 +21,7 @@ import { type Clash, findClashes } from './clashes.ts';
 import { type Fired, findFired } from './fired.ts';
 import { logDiff } from './log-diff.ts';
 import { findLosses, type Loss } from './losses.ts';
-import { findRollbacks } from './rollbacks.ts';
+import { findRollbacks, type Rollbacks } from './rollbacks.ts';
 import { findUnlogged } from './unlogged.ts';
 
 export interface ReviewInput {
@@ -70,13 +71,14 @@ export async function review(store: Store, input: ReviewInput = {}): Promise<Ans
   // It is awaited below, unless the log's side fails first.
   code.catch(() => {});
   return read(store, 'branch', async ({ snapshot, warnings }) => {
-    const [[change, settings, rollbacks], lines, gained] = await Promise.all([
+    const [[change, settings, rollbacks], lines, gained, pending] = await Promise.all([
       code,
       logDiff(store, git, snapshot, base.fork),
       gainedByBase(store, git, base, snapshot),
+      pendingReverts(store, { snapshot, warnings }, { scan: true }),
     ]);
     warnings.push(...settings.problems.map((problem) => `${base.revision}: ${problem}`));
-    const records = new IndexedRecords(snapshot, gained);
+    const records = new IndexedRecords(snapshot, [...gained, ...revertedEarlier(pending, rollbacks, gained)]);
     const added = lines.added.map(parseLine);
     const { own, imported } = ownEvents(records, added);
     const branch: Branch = { store, git, base, settings, change, rollbacks, own, records, snapshot, warnings };
@@ -107,6 +109,17 @@ async function changeSince(store: Store, git: Git, { fork }: Base): Promise<Chan
     .filter(({ before, after, movedFrom }) => before !== after || movedFrom)
     .map(({ path, before, after, movedFrom }) => ({ ...editFromTexts(path, before, after), movedFrom }));
   return { edits: edits.sort((a, b) => compareText(a.path, b.path)) };
+}
+
+/** What a `git revert` before the branch stands for, while no write has put it in the log. */
+function revertedEarlier({ lines, events }: PendingReverts, rollbacks: Rollbacks, gained: readonly Entry[]): Entry[] {
+  const known = new Set(gained.map(({ record }) => record.id));
+  return [
+    ...lines.map((line): LogRecord => JSON.parse(line)),
+    ...events.filter(({ git_commit = '' }) => !rollbacks.has(git_commit)),
+  ]
+    .filter(({ id }) => !known.has(id))
+    .map((record) => ({ record, stored: record, origin: 'git history' }));
 }
 
 /** As they are served: once each, amended, and without those that a tombstone hides. */

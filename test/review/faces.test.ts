@@ -23,8 +23,9 @@ function reviewOf(text, count = 1, hitCount = 1) {
   const fields = 'id timestamp entity_path change_type reasoning constraint stale_when expires_when git_commit';
   const row = () => toRow({ record: Object.fromEntries(fields.split(' ').map((name) => [name, text()])), stored: {} });
   const clash = (denies) => ({
-    hits: list(() => ({ verdict: { ...row(), origin: text() }, denies, why: text(), path: text(), line: 1 }), hitCount),
+    hits: list(() => ({ verdict: row(), denies, why: text(), path: text(), line: 1 }), hitCount),
     tried: text(),
+    only_on: text(),
     stale_reason: text(),
     by_revert: false,
   });

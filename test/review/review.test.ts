@@ -68,7 +68,9 @@ for (const [hosted, folder] of [
     assert.match(repo.cli('review').stdout, /first +merge or rebase on main/);
 
     const findings = (result) =>
-      JSON.parse(JSON.stringify(result, (key, value) => (key === 'base' || key === 'origin' ? undefined : value)));
+      JSON.parse(
+        JSON.stringify(result, (key, value) => (['base', 'origin', 'only_on'].includes(key) ? undefined : value)),
+      );
     const base = repo.git('rev-parse', 'main');
     for (const depth of [1, 2]) {
       const clone = checkOutTrial(top, depth);
@@ -179,6 +181,21 @@ test('a revert on the base does not excuse a loss in a shallow clone', async () 
   trialMerge(repo);
   const store = openStore({ cwd: checkOutTrial(repo, 2).path, env: ENV });
   assert.deepEqual((await audit(store, { base: 'HEAD^1' })).result.failed, ['lost']);
+});
+
+test('a git revert on the base counts before any write has recorded it', async () => {
+  const { repo, store, log, branch } = await scene({ reverted: false });
+  await log('src/price.ts', 'modify');
+  const cached = { 'src/price.ts': CACHED['src/price.ts'] };
+  repo.commit('Cache', cached);
+  repo.git('revert', '--no-edit', 'HEAD');
+  branch();
+  repo.commit('Again', cached);
+  const { defied, lost } = await reviewIn(repo.clone(), { base: 'origin/main' });
+  assert.deepEqual([storiesOf(defied), defied[0].only_on, lost], [[['src/price.ts']], '', []]);
+  assert.deepEqual(await failures(store, ['defied']), ['defied']);
+  await log('src/price.ts', 'supersede', { supersedes: defied[0].hits[0].verdict.id });
+  assert.deepEqual(await failures(store), []);
 });
 
 test('to revert a revert is to try again', async () => {

@@ -93,16 +93,15 @@ class Wording {
     };
   }
 
-  clash({ hits, tried, stale_reason, by_revert }: Clash, defied: readonly Clash[]): Item {
+  clash({ hits, tried, stale_reason, only_on, by_revert }: Clash, defied: readonly Clash[]): Item {
     const [{ verdict, denies }] = hits;
-    const origin = hits.find((hit) => hit.verdict.origin)?.verdict.origin;
     const acts = hits.filter((hit) => hit.denies).map(({ path, why }) => (why.includes(path) ? why : `${path} ${why}`));
     const details: Item['details'] = [
       ...this.grounds(verdict),
       ['tried for', tried && this.reason(tried)],
       ['this change', this.names(acts)],
       ['due', stale_reason && this.reason(stale_reason)],
-      ['first', denies && origin ? `merge or rebase on ${this.names([origin])}, which holds this verdict` : ''],
+      ['first', denies && only_on ? `merge or rebase on ${this.names([only_on])}, which holds this verdict` : ''],
     ];
     return {
       head: `${this.verdict(verdict)}${by_revert ? BY_REVERT : ''}: ${this.paths(hits.map((hit) => hit.verdict))}`,
