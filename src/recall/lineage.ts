@@ -17,6 +17,8 @@ interface Name {
 /** A folder that was renamed into itself would otherwise have no end of names. */
 const MAX_NAMES = 10_000;
 const MAX_RENAMES_IN_A_ROW = 64;
+/** Every name reads the renames of the folders above it again. */
+const MAX_RECORDS_READ = 50_000;
 
 /** The paths that an entity lies under. */
 export const parentsOf = (entity: Pick<Event, 'entity_path' | 'entity_type'>): string[] =>
@@ -26,6 +28,7 @@ export class Lineage {
   private readonly records: Records;
   private readonly reach: Reach;
   private readonly names = new Map<string, Name>();
+  private recordsRead = 0;
 
   constructor(records: Records, path: string, reach: Reach) {
     this.records = records;
@@ -56,19 +59,20 @@ export class Lineage {
 
   /** `leftAt` is the rename by which the entity gave this name up: only earlier renames brought it here. */
   private follow(name: Name, leftAt: Event | undefined, depth: number): void {
-    if (!this.names.has(name.path)) this.names.set(name.path, name);
-    else if (depth > 0) return;
+    this.names.set(name.path, name);
     if (this.names.size >= MAX_NAMES || depth >= MAX_RENAMES_IN_A_ROW) return;
     const { path } = name;
     const parents = parentsOf({ entity_path: path });
     const keys = [...this.keys('arrivals', path), ...parents.map((parent) => onKey('arrivals', parent))];
     for (const { record: arrival } of findEvents(this.records, keys)) {
+      if (++this.recordsRead > MAX_RECORDS_READ) return;
       const from = renamedFrom(arrival);
       if (from === undefined || (leftAt && compareRecords(arrival, leftAt) >= 0)) continue;
       const to = arrival.entity_path;
       const isOwn = to === path || (this.reach === 'scope' && inScope(arrival, path));
       if (!isOwn && !parents.includes(to)) continue;
       const oldPath = isOwn ? from : from + path.slice(to.length);
+      if (this.names.has(oldPath)) continue;
       this.follow({ path: oldPath, until: this.takeover(from, arrival) }, arrival, depth + 1);
     }
   }
@@ -77,6 +81,7 @@ export class Lineage {
     let earliest: Event | undefined;
     for (const { record } of findEvents(this.records, [onKey('additions', oldPath)])) {
       if (compareRecords(record, rename) <= 0) break;
+      this.recordsRead++;
       if (record.entity_path === oldPath && isAddition(record)) earliest = record;
     }
     return earliest;

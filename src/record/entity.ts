@@ -3,6 +3,8 @@ import { SelvedgeError } from './error.ts';
 import type { EntityType } from './record.ts';
 
 export const MAX_PATH_LENGTH = 4096;
+/** Each costs a key and a lookup. A deeper path lies under its first ones only. */
+const MAX_ANCESTORS = 64;
 
 /** The spelling under which a path is written and asked for. Case is kept. */
 export function canonicalPath(input: string): string {
@@ -42,7 +44,7 @@ export function ancestorLengths({ entity_path: path, entity_type: type }: Entity
   const isColumn = type === 'column' || type === 'index';
   const isName = type === 'file' || type === 'dependency' || type === 'env_var';
   let dotDivides = isColumn || (!isName && !path.includes('/') && !path.includes('::'));
-  for (let at = 1; at < path.length; at++) {
+  for (let at = 1; at < path.length && lengths.length < MAX_ANCESTORS; at++) {
     const code = path.charCodeAt(at);
     if (code === 0x2f || (code === 0x2e && dotDivides)) lengths.push(at);
     else if (code === 0x3a && path.charCodeAt(at + 1) === 0x3a) {

@@ -73,8 +73,10 @@ export function isIntact(record: ChainedRecord): boolean {
 }
 
 /** Whether two lines are one record that was chained twice, as when two branches import the same thing. */
-export const sameContent = (a: LogRecord, b: LogRecord): boolean =>
-  canonicalJson({ ...a, v: a.v ?? 1 }, POSITION) === canonicalJson({ ...b, v: b.v ?? 1 }, POSITION);
+export const sameContent = (a: LogRecord, b: LogRecord): boolean => contentOf(a) === contentOf(b);
+
+/** What a record says, wherever it stands in the chain. */
+export const contentOf = (record: LogRecord): string => canonicalJson({ ...record, v: record.v ?? 1 }, POSITION);
 
 export function randomId(): string {
   scriptBudget = 0;

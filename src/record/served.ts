@@ -4,7 +4,7 @@
 //   3. A tombstone hides the ids it names. A redaction serves what it kept in their place.
 //   4. An amend respells an event's path. The newest one wins.
 // Only an intact tombstone or amend has an effect, so that a typed or edited line cannot hide a verdict.
-import { isIntact, sameContent } from './hash.ts';
+import { contentOf, isIntact } from './hash.ts';
 import { idKey, type Key, keysOf, REWRITES } from './keys.ts';
 import { hasKnownShape } from './line.ts';
 import { type Line, type Lines, linesInMemory } from './lines.ts';
@@ -17,7 +17,7 @@ export class ServedRecords implements Records {
   /** Records that no line holds as they are served: amended, redacted, or from outside the log. */
   private readonly overlay: Lines | undefined;
   private readonly rewritten = new Map<string, Line[]>();
-  private readonly byId = new Map<string, Line[]>();
+  private readonly byId = new Map<string, Map<number, Line>>();
 
   /** `extras` are served beside the lines. Their ids must not be among the lines'. */
   constructor(lines: Lines, extras: readonly Entry[] = []) {
@@ -77,19 +77,20 @@ export class ServedRecords implements Records {
     const { id } = line.record;
     if (this.rewritten.has(id)) return undefined;
     if (!this.lines.repeats.has(idKey(id))) return line;
-    return this.resolve(id).find(({ position }) => position === line.position);
+    return this.resolve(id).get(line.position);
   }
 
-  /** Rules 1 to 3, for one id. */
-  private resolve(id: string): Line[] {
+  /** Rules 1 to 3, for one id. The lines are keyed by position. */
+  private resolve(id: string): Map<number, Line> {
     return remember(this.byId, id, () => {
       const lines = [...this.lines.find([idKey(id)])];
-      if (lines.some(({ record }) => removes(record, id))) return [];
-      const distinct: Line[] = [];
-      for (const line of lines.filter(({ record }) => record.id === id).sort(byPrecedence)) {
-        if (!distinct.some(({ record }) => sameContent(record, line.record))) distinct.push(line);
+      if (lines.some(({ record }) => removes(record, id))) return new Map();
+      const byContent = new Map<string, Line>();
+      for (const line of inPrecedence(lines.filter(({ record }) => record.id === id))) {
+        remember(byContent, contentOf(line.record), () => line);
       }
-      return distinct.length > 1 ? distinct.map((line) => ({ ...line, twin: true })) : distinct;
+      const labelled = (line: Line): Line => (byContent.size > 1 ? { ...line, twin: true } : line);
+      return new Map([...byContent.values()].map((line) => [line.position, labelled(line)]));
     });
   }
 
@@ -100,7 +101,7 @@ export class ServedRecords implements Records {
       for (const { id, entity_path } of record.paths) {
         const respell = (old: Line): Line =>
           isEvent(old.record) ? { ...old, record: { ...old.record, id, entity_path } as LogRecord } : old;
-        this.rewritten.set(id, (this.rewritten.get(id) ?? this.resolve(id)).map(respell));
+        this.rewritten.set(id, (this.rewritten.get(id) ?? [...this.resolve(id).values()]).map(respell));
       }
     } else if (isTombstone(record) && record.kept) {
       const kept = record.kept as unknown as LogRecord;
@@ -121,10 +122,15 @@ const isTrusted = (record: LogRecord): boolean => isChained(record) && isIntact(
 export const removes = (record: LogRecord, id: string): boolean =>
   isTombstone(record) && record.removed.some((line) => line.id === id) && isTrusted(record);
 
-const byPrecedence = (a: Line, b: Line): number =>
-  Number(isTrusted(b.record)) - Number(isTrusted(a.record)) ||
-  compareText(a.record.hash ?? '', b.record.hash ?? '') ||
-  a.position - b.position;
+function inPrecedence(lines: Line[]): Line[] {
+  const trusted = new Set(lines.length > 1 ? lines.filter(({ record }) => isTrusted(record)) : []);
+  return lines.sort(
+    (a, b) =>
+      Number(trusted.has(b)) - Number(trusted.has(a)) ||
+      compareText(a.record.hash ?? '', b.record.hash ?? '') ||
+      a.position - b.position,
+  );
+}
 
 export function groupsOf<T>(view: View<T>, seeds: Iterable<Entry>): Set<string> {
   const groups = new Set<string>();

@@ -1,5 +1,6 @@
 // Opening the log for a read. Reads take no lock: one that the log changes under starts again.
 import { SelvedgeError } from '../record/error.ts';
+import { waitForCheckout } from './checkout.ts';
 import { Cache, unpackWords } from './index/cache.ts';
 import { MANIFEST_NAME, type Manifest } from './index/manifest.ts';
 import { type IndexContext, Segment } from './index/segment.ts';
@@ -22,7 +23,7 @@ export async function withSnapshot<T>(store: Store, read: (snapshot: Snapshot) =
     let snapshot: Snapshot | undefined;
     const wasKept = latest.get(store.dir)?.log.signature === log.signature;
     try {
-      snapshot = wasKept ? (latest.get(store.dir) as Snapshot) : await openSnapshot(contextFor(store, log), distrust);
+      snapshot = wasKept ? (latest.get(store.dir) as Snapshot) : await openSnapshot(store, log, distrust);
       keep(store, snapshot);
       return await read(snapshot);
     } catch (error) {
@@ -45,9 +46,14 @@ const contextFor = (store: Store, log: LogFiles): IndexContext => ({
   onProgress: store.onProgress,
 });
 
-async function openSnapshot(context: IndexContext, distrust: boolean): Promise<Snapshot> {
+async function openSnapshot(store: Store, log: LogFiles, distrust: boolean): Promise<Snapshot> {
+  const context = contextFor(store, log);
   const manifest = distrust ? undefined : context.cache.readJson<Manifest>(MANIFEST_NAME);
-  if (manifest?.signature !== context.log.signature) return update(context, manifest);
+  if (manifest?.signature !== log.signature) {
+    waitForCheckout(store);
+    if (new LogFiles(store.dir).signature !== log.signature) throw new Outdated('log');
+    return update(context, manifest);
+  }
   const { tail } = manifest;
   const segments = manifest.segments.map((info) => new Segment(context, info));
   if (tail) segments.push(new Segment(context, tail, unpackWords(tail.table)));

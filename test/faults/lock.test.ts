@@ -87,11 +87,21 @@ for (const [state, leave] of [
   ['missing', (repo) => rmSync(join(repo.path, LOG))],
   ['still empty', (repo) => repo.write({ [LOG]: '' })],
 ]) {
-  test(`a write waits while git is checking the log out and it is ${state}`, POSIX_ONLY, async () => {
-    const { repo, log } = await withLog(3);
+  async function midCheckout() {
+    const setting = await withLog(3);
+    const { repo } = setting;
     repo.write({ next: repo.read(LOG), '.git/index.lock': '' });
     leave(repo);
-    const git = start(repo, 'sh', ['-c', `sleep 0.3; cat next 1<> ${LOG}; rm .git/index.lock`]);
+    return { ...setting, git: start(repo, 'sh', ['-c', `sleep 0.3; cat next 1<> ${LOG}; rm .git/index.lock`]) };
+  }
+
+  test(`a read waits while git is checking the log out and it is ${state}`, POSIX_ONLY, async () => {
+    const { store } = await midCheckout();
+    assert.equal((await history(store)).result.length, 3);
+  });
+
+  test(`a write waits while git is checking the log out and it is ${state}`, POSIX_ONLY, async () => {
+    const { repo, log, git } = await midCheckout();
     const { id } = await log('deps/redis', 'reject');
     await git.ended;
     assert.deepEqual(

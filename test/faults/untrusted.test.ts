@@ -20,6 +20,7 @@ const verdict = (entity_path, fields) => ({
   ...fields,
 });
 const many = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+const renamed = (from, to) => ({ change_type: 'create', entity_path: to, metadata: { renamed_from: from } });
 
 /** An attempt, its revert and a checkpoint with `text` in every field that takes any. */
 function recordsFullOf(text) {
@@ -120,6 +121,16 @@ const CLONES = {
     },
     calls: 'history, prior-attempts, verify, resume, sessionstart',
   },
+  'slow patterns in its settings': {
+    path: `src/${'a'.repeat(60)}.ts`,
+    files: {
+      '.selvedge/config.toml': `redaction_patterns = ['(a+)+$']
+        hook.watch_globs = ['src/${'*a'.repeat(20)}?.t']
+        audit.ignore = ['src/${'*a'.repeat(20)}?.t', '${'{a,a}'.repeat(40)}']`,
+      ...Object.fromEntries(many(30, (at) => [`src/${'a'.repeat(60)}${at || ''}.ts`, 'a();\n'])),
+    },
+    calls: 'log, gate, audit',
+  },
   'a huge line and deeply nested ones': {
     lines: [
       JSON.stringify(verdict('huge', { id: 'huge', diff: 'x'.repeat(6 << 20) })),
@@ -128,9 +139,31 @@ const CLONES = {
     ],
     calls: 'history, verify, log',
   },
+  'a path and words of a megabyte': {
+    events: [
+      verdict('src/a.ts', { reasoning: `${' '.repeat(1 << 20)}x`, stale_when: 'a'.repeat(1 << 20), timestamp: now() }),
+      verdict('a/'.repeat(1 << 19), { id: 'long', timestamp: now() }),
+    ],
+    calls: 'status, sessionstart',
+  },
+  'thousands of twins of one id': {
+    events: many(5000, (at) => verdict('src/a.ts', { reasoning: `The cache, take ${at}` })),
+    calls: 'prior-attempts, log',
+  },
   'thousands of lines that claim one hash': {
     lines: many(5000, (at) => JSON.stringify({ ...link(verdict('src/a.ts'), []), id: `forged-${at}` })),
     calls: 'merge-driver',
+  },
+  'renames and links that go round in circles': {
+    events: [
+      verdict('src/a.ts'),
+      ...many(3000, (at) => renamed(`src/${(at * 7) % 50}.ts`, at % 9 ? `src/${at % 50}.ts` : 'src/a.ts')),
+      ...many(200, (at) => (at % 2 ? renamed('src/x', 'src') : renamed('src/y', 'src'))),
+      { change_type: 'supersede', entity_path: 'src/a.ts', id: 'one', supersedes: 'two' },
+      { change_type: 'supersede', entity_path: 'src/a.ts', id: 'two', supersedes: 'one' },
+      verdict('src/a.ts', { change_type: 'revert', id: 'self', closes: ['self'] }),
+    ],
+    calls: 'prior-attempts, gate',
   },
 };
 
