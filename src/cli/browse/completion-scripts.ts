@@ -1,5 +1,6 @@
 // Completion scripts for each shell. They hold every word, so pressing Tab starts no program.
 // Where nothing else fits they offer file names, since most entities are files.
+import { singleQuoted } from '../../common/wording.ts';
 import type { Declaration } from '../arguments.ts';
 
 export interface Completable {
@@ -40,7 +41,6 @@ complete -o default -F _selvedge selvedge`;
 }
 
 function zsh(commands: Completable[]): string {
-  const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
   const branch = ({ name, options, choice }: Completable): string => {
     const flags = options.flatMap((option) => {
       const help = option.help.replace(/[\\[\]:]/g, '\\$&');
@@ -48,12 +48,12 @@ function zsh(commands: Completable[]): string {
     });
     const before = Array.from({ length: (choice?.position ?? 1) - 1 }, () => ':entity:_files');
     const rest = choice ? [...before, `:word:(${choice.words.join(' ')})`] : ['*:file:_files'];
-    return `    ${name}) _arguments ${[...flags, ...rest].map(quoted).join(' ')} ;;`;
+    return `    ${name}) _arguments ${[...flags, ...rest].map(singleQuoted).join(' ')} ;;`;
   };
   return `#compdef selvedge
 _selvedge() {
   if [[ $CURRENT == 2 || $words[2] == help ]]; then
-    local -a names=(${commands.map(({ name, summary }) => quoted(`${name}:${summary}`)).join(' ')})
+    local -a names=(${commands.map(({ name, summary }) => singleQuoted(`${name}:${summary}`)).join(' ')})
     _describe command names
     return
   fi

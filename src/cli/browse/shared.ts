@@ -1,3 +1,4 @@
+import { someOf } from '../../common/wording.ts';
 import type { Selection } from '../../operations/browsing/selection.ts';
 import type { Call } from '../command.ts';
 import { oneLine } from '../style.ts';
@@ -22,6 +23,5 @@ const MAX_TALLIED = 8;
 /** "codex 12, unnamed 3": the most frequent first. */
 export function tallyText(counts: Record<string, number>): string {
   const all = Object.entries(counts).sort(([, a], [, b]) => b - a);
-  const named = all.slice(0, MAX_TALLIED).map(([name, count]) => `${agentName(name)} ${count}`);
-  return named.join(', ') + (all.length > named.length ? ` and ${all.length - named.length} more` : '');
+  return someOf(all, MAX_TALLIED, ([name, count]) => `${agentName(name)} ${count}`);
 }

@@ -6,7 +6,7 @@ import { remember } from '../../record/sequence.ts';
 import { parseSince, toTimestamp } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import { type Answer, read } from '../reading.ts';
-import { checkLimit, type Selection, selected, Tally } from './selection.ts';
+import { checkLimit, NameCounts, type Selection, selected } from './selection.ts';
 import { type EntityState, stateOf } from './state.ts';
 
 export interface ActivityInput extends Selection {
@@ -39,7 +39,7 @@ const MAX_HIGHLIGHTS = 4;
 
 interface Group {
   total: number;
-  types: Tally;
+  types: NameCounts;
   highlights: EventEntry[];
 }
 
@@ -59,12 +59,12 @@ export async function recentActivity(store: Store, input: ActivityInput = {}): P
   const since = toTimestamp(Math.max(0, parseSince(input.since || DEFAULT_SINCE, store.now())));
   return read(store, 'branch', ({ records, warnings }) => {
     const groups = new Map<string, Group>();
-    const types = new Tally();
-    const agents = new Tally();
+    const types = new NameCounts();
+    const agents = new NameCounts();
     let total = 0;
     for (const entry of selected(store, records, { ...input, since })) {
       const { entity_path, change_type, agent } = entry.record;
-      const group = remember(groups, entity_path, () => ({ total: 0, types: new Tally(), highlights: [] }));
+      const group = remember(groups, entity_path, () => ({ total: 0, types: new NameCounts(), highlights: [] }));
       if (isHighlight(entry, group.highlights)) group.highlights.unshift(entry);
       group.total++;
       group.types.add(change_type);

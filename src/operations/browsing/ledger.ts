@@ -12,7 +12,7 @@ import type { Store } from '../../store/locate.ts';
 import { entityPathIn } from '../input.ts';
 import { verify } from '../integrity/verify.ts';
 import { type Answer, read } from '../reading.ts';
-import { checkLimit, Tally } from './selection.ts';
+import { checkLimit, NameCounts } from './selection.ts';
 
 export interface LedgerInput {
   /** Each with what lies under it. None means all. */
@@ -54,7 +54,7 @@ export async function ledger(store: Store, { entities = [], limit = 100 }: Ledge
   const { checks, exit_code, chain_manifest } = (await verify(store)).result;
   const failures = checks.flatMap(({ findings }) => findings).filter(({ status }) => status === 'FAIL');
   return read(store, 'branch', ({ records, snapshot, warnings }) => {
-    const agents = new Tally();
+    const agents = new NameCounts();
     const events: LedgerRow[] = [];
     let total = 0;
     for (const entry of matching(records, paths)) {

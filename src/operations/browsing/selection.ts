@@ -33,7 +33,7 @@ export function checkLimit(limit: number): void {
 }
 
 /** Counts how often each name is given. */
-export class Tally {
+export class NameCounts {
   private readonly counts = new Map<string, number>();
 
   add(name = ''): void {
