@@ -19,6 +19,8 @@ export type { LogChangeInput };
 export interface Logged {
   /** For a rename, the `create` on the new path. */
   event: EventRow;
+  /** How many events were written for it. A supersede writes one for each verdict that it lifts. */
+  count: number;
   /** The file to commit, as an absolute path. */
   file: string;
 }
@@ -35,7 +37,10 @@ export async function logChange(startStore: Store, input: LogChangeInput): Promi
     return events;
   });
   const record = result.records.at(-1) as ChainedRecord & Event;
-  return { result: { event: toRow({ record, stored: record }), file: result.file }, warnings };
+  return {
+    result: { event: toRow({ record, stored: record }), count: result.records.length, file: result.file },
+    warnings,
+  };
 }
 
 function eventsFor(store: Store, planning: Planning, input: LogChangeInput): EventInput[] {

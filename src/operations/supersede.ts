@@ -29,11 +29,12 @@ export async function supersede(store: Store, input: SupersedeInput): Promise<An
     throw new SelvedgeError('bad_input', 'A supersede needs reasoning (-r). Say what has changed since the verdict.');
   }
   const { result: logged, warnings } = await logChange(store, { ...input, change_type: 'supersede' });
-  const { event, file } = logged;
+  const { event, count, file } = logged;
   const { result } = await read(store, 'known', ({ records }) => {
     const others = take(standingVerdicts(records, event.entity_path, 'scope'), MAX_NAMED + 1);
     const ids = others.map(({ record }, at) => (at < MAX_NAMED ? shortId(record.id) : 'and more'));
-    const status_line = ids.length > 0 ? `Still standing: ${ids.join(', ')}.` : 'No verdict stands on it now.';
+    const rest = ids.length > 0 ? `Still standing: ${ids.join(', ')}.` : 'No verdict stands on it now.';
+    const status_line = count > 1 ? `${count} verdicts were lifted in all. ${rest}` : rest;
     return { ...event, status: statusOf(records, event.entity_path), status_line, file };
   });
   return { result, warnings };

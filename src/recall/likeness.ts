@@ -191,6 +191,10 @@ export class Account {
 
   /** A headline such as "It broke the build" is had in full by many a query, and says nothing. */
   private tells(headline: string, query: Phrase): boolean {
+    // `card` looks like `card_pan` cut short, but does not name that column.
+    const [name] = headline === this.names[0] && /^\w+$/.test(headline) ? termsOf(headline) : [];
+    const has = (word: string): boolean => query.words.includes(word);
+    if (name && name.parts.length > 1 && !has(name.word) && !name.parts.every(has)) return false;
     const isTelling = (word: string): boolean => query.credit(word) > 0 && commonnessOf(word) === 'specific';
     return [...this.texts.words(headline)].some(isTelling);
   }
@@ -227,6 +231,8 @@ function headlineOf({ reasoning = '' }: Event): string {
 /** The entity's own name, such as `redis` or `card_pan`. A file or a function is where things are tried, not what. */
 function nameOf({ entity_path: path, entity_type: type = 'other' }: Event): string {
   if (/^(?:deps|env)\//.test(path)) return path.slice(path.indexOf('/') + 1);
+  // Most events are logged with no type. No file's extension is an identifier of several words.
+  if (type === 'other') return /^\w+\.(\w*(?:[a-z]_\w|[a-z][A-Z])\w*)$/.exec(path)?.[1] ?? '';
   const isThing = type === 'dependency' || type === 'env_var' || type === 'column' || type === 'table';
   return isThing ? path.slice(type === 'column' ? path.lastIndexOf('.') + 1 : 0) : '';
 }

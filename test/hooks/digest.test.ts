@@ -173,3 +173,15 @@ test('a request that matches a verdict gets it once a session, and any other get
   assert.equal(hook('userprompt', { prompt }), undefined);
   assert.equal(hook('userprompt', { prompt, session_id: 's2' }).hookSpecificOutput.hookEventName, 'UserPromptSubmit');
 });
+
+test('a request that names a column matches its verdict, although that was logged with no type', async () => {
+  const { store, log } = project();
+  await log('users.sso_token', 'reject', { reasoning: 'Tokens belong in the session store' });
+  await log('session.ts', 'reject', { reasoning: 'One module for both kinds of login' });
+  const reminder = async (request) => (await requestReminder(store, { request, dryRun: true })).result;
+  assert.match(await reminder('add an sso_token column to users'), /users\.sso_token rejected/);
+  assert.match(await reminder('Add users.sso_token'), /users\.sso_token rejected/);
+  await log('users.card_pan', 'reject', { entity_type: 'column', reasoning: 'It puts us in PCI scope' });
+  assert.equal(await reminder('The profile card is misaligned'), '');
+  assert.equal(await reminder('add an email column to users, in ts'), '');
+});

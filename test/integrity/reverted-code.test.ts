@@ -9,6 +9,7 @@ import {
   logChange,
   priorAttempts,
   sessionDigest,
+  supersede,
 } from '../../src/index.ts';
 import { project } from '../helpers/store.ts';
 import { NO_GIT } from './scene.ts';
@@ -92,8 +93,9 @@ test('the hash of a revert commit lifts its verdicts on every file, and a single
   const { warnings } = await lift('a.ts', undefined);
   assert.deepEqual(await denied(store), ['b.ts', 'c.ts']);
   const [, path, hash] = /still stands on .* supersede (\S+) --supersedes (\w+)/.exec(warnings.join());
-  const all = await lift(path, hash);
-  assert.deepEqual([all.result.event.entity_path, all.warnings, await denied(store)], [path, [], []]);
+  const all = await supersede(store, { entity_path: path, supersedes: hash, reasoning: 'The proxy allows a hundred' });
+  assert.deepEqual([all.result.entity_path, all.warnings, await denied(store)], [path, [], []]);
+  assert.equal(all.result.status_line, '2 verdicts were lifted in all. No verdict stands on it now.');
   assert.match((await sessionDigest(store, {})).result, /Standing verdicts:\n- d\.ts rejected[^\n]*\n[^-]/);
 });
 
