@@ -141,6 +141,28 @@ test("a missing parent is outside an incoming file unless a line's place in it i
   const [a, b, c, d] = events(4);
   assert.deepEqual(codes([b], [a]), []);
   assert.deepEqual([check([a], [c, d])[0].outside, check([a], [b, d])[0].outside], [true, false]);
+  const [cousin] = events(1, [b]);
+  for (const above of [cousin, graftFor(b.hash, a.hash)]) assert.equal(check([a, b], [above, d])[0].outside, true);
+});
+
+test("findings come once each, and the log's before those of incoming files", () => {
+  const [a, , c] = events(3);
+  assert.deepEqual(codes([a, c, c], ['torn']), ['missing_parent 2', 'not_json 1']);
+});
+
+test('a report holds the hashes of lines and of removed lines, and no others', () => {
+  const [a, b, c] = events(3);
+  const lines = [a, tombstoneFor([b], [b])].map((record, position) => ({
+    file: 'log.jsonl',
+    line: position + 1,
+    text: JSON.stringify(record),
+    position,
+  }));
+  const { holds } = checkChain(lines, (position) => lines[position].text);
+  assert.deepEqual(
+    [a, b, c].map(({ hash }) => holds(hash)),
+    [true, true, false],
+  );
 });
 
 test('where the short cut gives a form, it is the canonical one, and the line has one meaning', () => {

@@ -30,6 +30,9 @@ const CHANGES = [
   [/\bif \(/g, 'if (false && '],
 ];
 
+/** These change no behaviour: the terms that they drop are there for the type checker. */
+const EQUIVALENT = ["typeof above === 'string' && !isChained(above) ||", "false && typeof above === 'string' ||"];
+
 /** Each mutant of a file's text, with the number and the new text of its line. */
 function* mutantsOf(text, { from, until }) {
   const [start, end] = [text.indexOf(from), until ? text.indexOf(until) : text.length];
@@ -38,7 +41,8 @@ function* mutantsOf(text, { from, until }) {
       const mutant = text.slice(0, index) + replacement + text.slice(index + found.length);
       const number = text.slice(0, index).split('\n').length;
       const line = mutant.split('\n')[number - 1].trim();
-      if (index >= start && index < end && !line.startsWith('/')) yield { mutant, number, line };
+      const isIdle = line.startsWith('/') || EQUIVALENT.some((part) => line.includes(part));
+      if (index >= start && index < end && !isIdle) yield { mutant, number, line };
     }
   }
 }

@@ -34,9 +34,13 @@ function merge(...sides) {
 }
 
 function assertMerge(base, ours, theirs, expected, findings = []) {
-  const { lines, damage } = merge(base, ours, theirs);
+  const { merged, bytes, lines, damage } = merge(base, ours, theirs);
   assert.deepEqual(damage, []);
-  assert.deepEqual(lines, expected.map(text));
+  assert.equal(bytes.toString(), file(expected).toString());
+  assert.deepEqual(
+    merged.lines.map((line) => line.text),
+    lines.slice(0, lines.length - merged.grafts),
+  );
   const checked = lines.map((text, position) => ({ file: 'log', line: position + 1, text, position }));
   assert.deepEqual(
     checkChain(checked, (position) => lines[position]).findings.map(({ code }) => code),
@@ -113,6 +117,14 @@ describe('4. a graft', () => {
     assertMerge([a, b, graft], [a, b, c], [a, b, graft, y], [a, b, c, y, graft]);
   });
 
+  test('excuses a parent that arrives below the place that its child takes', () =>
+    assertMerge([a, edited(c)], [a, edited(c)], [a, edited(c), b, c], [a, c, b, graftFor(c.hash, b.hash)]));
+
+  test('is not made for a parent or a child that a tombstone removes', () => {
+    assertMerge([a, b], [a], [a, x, tombstone(x, b)], [a, x, tombstone(x, b)]);
+    assertMerge([a], [a, c], [a, b, tombstone(c, c)], [a, b, tombstone(c, c)]);
+  });
+
   test('is not made for a parent that nobody had', () =>
     assertMerge([a, b], [a, b, c], [a, b, y], [a, b, c, y], ['missing_parent']));
 });
@@ -126,6 +138,17 @@ describe('5. a valid line', () => {
 
 describe('6. a repair of theirs', () => {
   test('takes out a torn line', () => assertMerge([a, b, '{"cha'], [a, b, '{"cha', c], [a, b, x], [a, b, c, x]));
+
+  test('is not seen in a line that they only typed anew', () => {
+    const typed = add('typed', { id: 'typed' });
+    assertMerge(
+      [a, typed],
+      [a, typed],
+      [a, edited(typed)],
+      [a, typed, edited(typed)],
+      ['unchained', 'twin', 'unchained'],
+    );
+  });
 
   test('replaces an unchained line', () => {
     const typed = add('typed', { id: 'typed' });
