@@ -10,16 +10,19 @@ const COMMIT_START = '\n\0';
 
 /**
  * The patches of commits, in the order given, each against its first parent. They cover the store's root and what is
- * under it, with paths relative to that. Files that `wantsHunks` turns down come without theirs.
+ * under it, with paths relative to that. Files that `wantsHunks` turns down come without theirs. `excluded` are
+ * paths from the worktree's root; a commit that changed nothing else is then left out too.
  */
 export async function* commitPatches(
   store: Store,
   ids: readonly string[],
   contextLines: number,
   wantsHunks: (file: FilePatch) => boolean = () => true,
+  excluded: readonly string[] = [],
 ): AsyncGenerator<[id: string, files: FilePatch[]]> {
   if (ids.length === 0) return;
   const format = ['--format=%n%x00%H', '-p', `-U${contextLines}`, '-M', '-m', '--first-parent', '--relative'];
+  const paths = ['--', ...excluded.map((path) => `:(top,literal,exclude)${path}`)];
   const options = { input: `${ids.join('\n')}\n`, cwd: store.root };
   let pieces: Buffer[] = [];
   let size = 0;
@@ -38,7 +41,7 @@ export async function* commitPatches(
     if (id) yield [id, text.split('\ndiff --git ').slice(1).flatMap(readFile)];
   }
   let carried: Buffer = Buffer.alloc(0);
-  for await (const chunk of streamGit(store, ['log', '--no-walk=unsorted', '--stdin', ...format], options)) {
+  for await (const chunk of streamGit(store, ['log', '--no-walk=unsorted', '--stdin', ...format, ...paths], options)) {
     const bytes = Buffer.concat([carried, chunk]);
     let from = 0;
     for (let at = bytes.indexOf(COMMIT_START); at >= 0; at = bytes.indexOf(COMMIT_START, from)) {

@@ -15,6 +15,8 @@ export interface BlobPair {
   after?: string | undefined;
 }
 
+export const blobsOfPair = ({ before, after }: BlobPair): string[] => [before, after].filter((id) => id !== undefined);
+
 const EMPTY = Buffer.alloc(0);
 
 export function diffLines(before: Buffer, after: Buffer): LineDiff {
@@ -35,7 +37,7 @@ export async function* diffBlobs<Item>(
   pairsOf: (item: Item) => readonly BlobPair[],
 ): AsyncGenerator<[Item, LineDiff[]]> {
   // What one commit wrote is often what the next one changed, and is read once.
-  const ids = items.flatMap(pairsOf).flatMap(({ before, after }) => [before, after].filter((id) => id !== undefined));
+  const ids = items.flatMap(pairsOf).flatMap(blobsOfPair);
   const blobs = git.readObjects(ids.filter((id, at) => id !== ids[at - 1]))[Symbol.asyncIterator]();
   let last: { id?: string; bytes: Buffer } = { bytes: EMPTY };
   const next = async (id: string | undefined): Promise<Buffer> => {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { importFromGit } from '../../src/exchange/from-git/index.ts';
@@ -204,4 +205,17 @@ test('since takes a date or a revision, and anything else is refused', async () 
 test('an empty repository gives nothing, and a folder outside git is refused', async () => {
   assert.equal((await importFromGit(project().store)).result.added, 0);
   await assert.rejects(importFromGit(project(new Folder()).store), { code: 'git' });
+});
+
+test('a file whose blob the clone lacks is skipped and named, and the rest is imported', async () => {
+  const { repo, store, attempt } = tried();
+  repo.commit('Add a large file', { 'big file.bin': 'large\n' });
+  gitRevert(repo, attempt);
+  const blob = repo.git('rev-parse', 'HEAD:big file.bin');
+  repo.git('rm', '-q', 'big file.bin');
+  repo.commit('Drop it');
+  rmSync(join(repo.path, '.git/objects', blob.slice(0, 2), blob.slice(2)));
+  const { result } = await importFromGit(store);
+  assert.equal(result.added, 2);
+  assert.match(JSON.stringify(result.skipped), /lacks a version of the file.*big file\.bin/);
 });

@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { commitPatches } from '../../git/commit-patches.ts';
 import type { Commit, Git } from '../../git/git.ts';
 import { isShallow } from '../../git/head.ts';
+import { blobsOfPair } from '../../git/line-diff.ts';
 import type { FilePatch } from '../../git/patch.ts';
 import { readRevert } from '../../git/revert-message.ts';
 import { gitPath } from '../../git/store-at.ts';
 import { distinctiveLines } from '../../recall/edits/lines.ts';
+import { SelvedgeError } from '../../record/error.ts';
 import type { Store } from '../../store/locate.ts';
 import type { Omission } from '../importing.ts';
 import type { Ancestry } from './ancestry.ts';
@@ -20,8 +22,35 @@ export interface Findings {
 }
 
 const CONTEXT_LINES = 2;
+const MAX_UNREADABLE_FILES = 100;
 
+/** A clone may lack some blobs, as one made with a size filter does. Their files are left out, and the rest is told. */
 export async function findStories(store: Store, git: Git, ancestry: Ancestry): Promise<Findings> {
+  try {
+    return await storiesWithout(store, git, ancestry, []);
+  } catch (error) {
+    const paths = error instanceof SelvedgeError && error.code === 'git' ? await unreadable(store, git, ancestry) : [];
+    if (paths.length === 0) throw error;
+    if (paths.length > MAX_UNREADABLE_FILES) {
+      const lack = `This clone lacks older versions of ${paths.length} files.`;
+      throw new SelvedgeError('git', `${lack} Run: git fetch --refetch --no-filter`, { cause: error });
+    }
+    const findings = await storiesWithout(store, git, ancestry, paths);
+    for (const place of paths) findings.omissions.push({ place, skipped: 'this clone lacks a version of the file' });
+    return findings;
+  }
+}
+
+async function unreadable(store: Store, git: Git, { commits }: Ancestry): Promise<string[]> {
+  const steps = commits.map(({ id, parents }) => ({ commit: id, parent: parents[0] }));
+  const changes = (await git.changes(steps, gitPath(store, store.root))).flat();
+  const sizes = await git.sizes([...new Set(changes.flatMap(blobsOfPair))]);
+  return [
+    ...new Set(changes.filter((file) => !blobsOfPair(file).every((id) => sizes.has(id))).map(({ path }) => path)),
+  ];
+}
+
+async function storiesWithout(store: Store, git: Git, ancestry: Ancestry, excluded: string[]): Promise<Findings> {
   // git shows a commit at the edge of a shallow clone as creating every file.
   const hasPatch = ({ parents }: Commit): boolean => parents.length > 0 || !isShallow(store);
   const reverts = new Map<Commit, Revert>();
@@ -39,7 +68,8 @@ export async function findStories(store: Store, git: Git, ancestry: Ancestry): P
   const named = new Set([...reverts.values()].flatMap(({ commit, undone }) => [commit, ...undone]));
   const patches = new Map<string, FilePatch[]>();
   const ids = (commits: Iterable<Commit>): string[] => [...commits].map(({ id }) => id);
-  for await (const [id, files] of commitPatches(store, ids(named), CONTEXT_LINES)) patches.set(id, files);
+  for await (const [id, files] of commitPatches(store, ids(named), CONTEXT_LINES, undefined, excluded))
+    patches.set(id, files);
   const left = [...reverts.values()].flatMap((revert) =>
     (patches.get(revert.commit.id) ?? []).map(({ path }) => ({ commit: revert.commit, path, revert })),
   );
@@ -49,7 +79,7 @@ export async function findStories(store: Store, git: Git, ancestry: Ancestry): P
   const start = ancestry.commits.findIndex((commit) => named.has(commit));
   const later = start < 0 ? [] : ancestry.commits.slice(start).filter(({ parents }) => parents.length === 1);
   let done = 0;
-  for await (const [id, files] of commitPatches(store, ids(later), 0, (file) => finder.watches(file))) {
+  for await (const [id, files] of commitPatches(store, ids(later), 0, (file) => finder.watches(file), excluded)) {
     const commit = ancestry.commits[ancestry.positionOf(id)] as Commit;
     finder.visit(commit, files, reverts.get(commit));
     if (++done % 100 === 0) store.onProgress('Reading history', done, later.length);

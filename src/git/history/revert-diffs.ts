@@ -1,7 +1,7 @@
 // What a revert did to the project's files. Blobs are compared, so every clone gets the same text whatever its settings.
 import type { Store } from '../../store/locate.ts';
 import type { Git } from '../git.ts';
-import { diffBlobs } from '../line-diff.ts';
+import { blobsOfPair, diffBlobs } from '../line-diff.ts';
 import { gitPath } from '../store-at.ts';
 import { stepsOf } from './steps.ts';
 
@@ -20,9 +20,8 @@ export async function revertDiffs(
   const files = changes
     .map((change) => ({ ...change, path: change.path.slice(folder ? folder.length + 1 : 0) }))
     .filter(({ path }) => paths.has(path));
-  const blobsOf = ({ before, after }: (typeof files)[number]): string[] => [before ?? [], after ?? []].flat();
-  const sizes = await git.sizes(files.flatMap(blobsOf));
-  const small = files.filter((file) => blobsOf(file).every((id) => (sizes.get(id) ?? Infinity) <= MAX_FILE_BYTES));
+  const sizes = await git.sizes(files.flatMap(blobsOfPair));
+  const small = files.filter((file) => blobsOfPair(file).every((id) => (sizes.get(id) ?? Infinity) <= MAX_FILE_BYTES));
   const diffs = new Map<string, string>();
   for await (const [{ path }, pair] of diffBlobs(git, small, (file) => [file])) {
     const lines = pair.flatMap(({ removed, added }) => [
