@@ -19,7 +19,7 @@ const SHARED_CHUNKS = [
   {
     name: 'reading',
     priority: 2,
-    test: /src[\\/](operations[\\/](reading|input)|recall[\\/](standing|rows)|store[\\/]settings|record[\\/](expiry|time|suggest)|common[\\/](json|time-limit|wording))\.ts$/,
+    test: /src[\\/](operations[\\/](reading|input)|recall[\\/](verdicts[\\/]standing|rows)|store[\\/]settings|record[\\/](expiry|time|suggest)|common[\\/](collections|json|time-limit|wording))\.ts$/,
   },
   { name: 'writing', priority: 1, test: /src[\\/](operations[\\/]writing|record[\\/]draft)\.ts$/ },
 ];

@@ -11,8 +11,8 @@ import {
   isTombstone,
   type LogRecord,
 } from '../record/record.ts';
-import type { Edge } from './edges.ts';
-import { edgeName, type Head } from './link.ts';
+import { type Edge, edgeName } from './edges.ts';
+import type { Head } from './link.ts';
 import { plainEventForm } from './plain-event.ts';
 
 export interface SourceLine {

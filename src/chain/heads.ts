@@ -1,7 +1,7 @@
 // Heads: the records that have no child. The next write names them all, and so covers the whole log.
 import { isChained, isGraft, isTombstone, type LogRecord } from '../record/record.ts';
-import { edgesOf } from './edges.ts';
-import { edgeName, type Head } from './link.ts';
+import { edgeName, edgesOf } from './edges.ts';
+import type { Head } from './link.ts';
 
 /** A grafted edge does not count: verify forgives its parent's absence, so that parent needs another child. */
 export function headsOf(records: readonly LogRecord[]): Head[] {

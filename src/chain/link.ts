@@ -25,5 +25,3 @@ export function link<T extends { id: string }>(fields: T, heads: readonly Head[]
 export function graftFor(child: string, parent: string): Graft & ChainedRecord {
   return link({ kind: 'graft' as const, child, parent, id: derivedId('graft', child, parent) }, []);
 }
-
-export const edgeName = (child: string, parent: string): string => `${child}<${parent}`;

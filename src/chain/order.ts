@@ -1,5 +1,5 @@
 import { isGraft } from '../record/record.ts';
-import { edgeName } from './link.ts';
+import { edgeName } from './edges.ts';
 import type { LazyLine } from './version.ts';
 
 /** The lines in their order, except that a parent moves up to just above its first child. A grafted edge moves nothing. */

@@ -1,8 +1,8 @@
 // One version of a log file, to be merged or rewritten: its lines by the hash that each claims, parsed only when asked about.
+import { remember } from '../common/collections.ts';
 import { hashRecord } from '../record/hash.ts';
 import { type Damage, MAX_LINE_BYTES, parseLine } from '../record/line.ts';
 import { isChained, isTombstone, type LogRecord, type Tombstone } from '../record/record.ts';
-import { remember } from '../record/sequence.ts';
 
 const NEWLINE = 10;
 const CR = 13;

@@ -1,10 +1,11 @@
 // Recording claims.
+import { withoutEmpty } from '../common/json.ts';
 import { validate } from '../generated/tools/checkpoint.check.js';
 import type { CheckpointInput } from '../generated/tools/checkpoint.ts';
 import { checkInput, storeInSameClone } from '../operations/input.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { write } from '../operations/writing.ts';
-import { type CheckpointFields, isCheckpoint, withoutEmpty } from '../record/checkpoint.ts';
+import { type CheckpointFields, isCheckpoint } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { maskSecrets } from '../record/secrets.ts';
 import type { Store } from '../store/locate.ts';

@@ -1,8 +1,9 @@
 // From what a caller asks for to one checkpoint record. Whatever is wrong throws here, before anything is written.
+import { withoutEmpty } from '../common/json.ts';
 import type { CheckpointInput } from '../generated/tools/checkpoint.ts';
 import { pathIn } from '../operations/input.ts';
-import { type Claim, isActive } from '../recall/claims.ts';
-import { type CheckpointFields, type Run, type Statement, withoutEmpty } from '../record/checkpoint.ts';
+import { type Claim, isActive } from '../recall/claims/claims.ts';
+import type { CheckpointFields, Run, Statement } from '../record/checkpoint.ts';
 import { refuse } from '../record/error.ts';
 import { randomId } from '../record/hash.ts';
 import type { Store } from '../store/locate.ts';

@@ -1,10 +1,11 @@
 // The runs that one checkpoint cites, gathered as its claims are drafted.
+import { remember } from '../common/collections.ts';
+import { withoutEmpty } from '../common/json.ts';
 import { quoteInput } from '../common/wording.ts';
 import type { Listing } from '../git/listing.ts';
 import { rebuildListing } from '../git/past-trees.ts';
-import { type Citation, type Run, withoutEmpty } from '../record/checkpoint.ts';
+import type { Citation, Run } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
-import { remember } from '../record/sequence.ts';
 import type { Store } from '../store/locate.ts';
 import { requireRun, toLoggedRun } from './runs.ts';
 import { MAX_GLOB_LENGTH, Scopes } from './scopes.ts';

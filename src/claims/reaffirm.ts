@@ -1,9 +1,9 @@
 // Which facts `--reaffirm-all` takes, and on which runs.
+import { remember } from '../common/collections.ts';
 import { showCommand } from '../common/wording.ts';
-import { runsOf } from '../recall/claim-rows.ts';
-import { affirmationsOf, type Claim } from '../recall/claims.ts';
+import { runsOf } from '../recall/claims/claim-rows.ts';
+import { affirmationsOf, type Claim } from '../recall/claims/claims.ts';
 import { hasPassed, type Run } from '../record/checkpoint.ts';
-import { remember } from '../record/sequence.ts';
 import type { Store } from '../store/locate.ts';
 import { commandOf, listRuns } from './runs.ts';
 import type { Tree } from './verdicts.ts';

@@ -1,9 +1,9 @@
 // The runs of one worktree: a file for each, untracked, until a claim cites it.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJson } from '../common/json.ts';
+import { parseJson, withoutEmpty } from '../common/json.ts';
 import { quoteInput } from '../common/wording.ts';
-import { isRun, type Run, withoutEmpty } from '../record/checkpoint.ts';
+import { isRun, type Run } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { createFile, ifPossible, localFolder } from '../store/files.ts';
 import { lookAt, type Store } from '../store/locate.ts';

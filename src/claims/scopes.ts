@@ -1,8 +1,8 @@
 // The files that a claim's `paths` name. A glob covers what it matches and all that lies under that.
+import { remember } from '../common/collections.ts';
 import { withTimeLimit } from '../common/time-limit.ts';
 import { Listing, pathOf, toBytes, toLine, toText } from '../git/listing.ts';
 import { compareText } from '../record/record.ts';
-import { remember } from '../record/sequence.ts';
 import { errorCode } from '../store/files.ts';
 import { type Store, slashPath } from '../store/locate.ts';
 

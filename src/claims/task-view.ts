@@ -8,7 +8,7 @@ import {
   findConflicts,
   isActive,
   readClaims,
-} from '../recall/claims.ts';
+} from '../recall/claims/claims.ts';
 import type { Checkpoint } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
 import type { Entry, Records } from '../record/records.ts';

@@ -1,14 +1,14 @@
 // Whether a claim's evidence still holds in the working tree.
+import { remember } from '../common/collections.ts';
 import { showCommand, someOf } from '../common/wording.ts';
 import { changedSince } from '../git/past-trees.ts';
 import { readWorkingTree, type WorkingTree } from '../git/working-tree.ts';
-import { runsOf } from '../recall/claim-rows.ts';
-import { type Affirmation, affirmationsOf, type Claim, isActive } from '../recall/claims.ts';
+import { runsOf } from '../recall/claims/claim-rows.ts';
+import { type Affirmation, affirmationsOf, type Claim, isActive } from '../recall/claims/claims.ts';
 import { type Label, labelsOf } from '../recall/rows.ts';
 import { hasPassed, type Run } from '../record/checkpoint.ts';
 import { SelvedgeError } from '../record/error.ts';
 import type { Entry } from '../record/records.ts';
-import { remember } from '../record/sequence.ts';
 import { isSystemError } from '../store/files.ts';
 import type { Store } from '../store/locate.ts';
 import { Scopes } from './scopes.ts';

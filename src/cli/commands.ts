@@ -5,7 +5,7 @@ import { CLAIM_COMMANDS } from './claims/commands.ts';
 import type { CommandTable } from './command.ts';
 import { EXCHANGE_COMMANDS } from './exchange/commands.ts';
 import { INTEGRITY_COMMANDS } from './integrity/commands.ts';
-import { MERGING_COMMANDS } from './merging/commands.ts';
+import { MAINTENANCE_COMMANDS } from './maintenance/commands.ts';
 import {
   INDEX_COMMANDS,
   LOOKUP_COMMANDS,
@@ -24,7 +24,7 @@ export const COMMAND_GROUPS: Record<string, CommandTable> = {
   'Review a change': REVIEW_COMMANDS,
   'Move history in and out': EXCHANGE_COMMANDS,
   'Check the record': INTEGRITY_COMMANDS,
-  'Maintain the log': { ...MERGING_COMMANDS, ...INDEX_COMMANDS },
+  'Maintain the log': { ...MAINTENANCE_COMMANDS, ...INDEX_COMMANDS },
   'For agent clients': { ...SERVER_COMMANDS, ...AGENT_COMMANDS },
 };
 

@@ -1,7 +1,10 @@
 // Writing to the terminal or a pipe. It bypasses process.stdout, whose set-up costs more than most commands do.
 import { fstatSync, writeSync } from 'node:fs';
+import { basename, dirname, relative } from 'node:path';
 import { escapeCodeUnit } from '../record/line.ts';
 import { errorCode } from '../store/files.ts';
+import { INCOMING_NAME } from '../store/locate.ts';
+import type { Call } from './command.ts';
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -73,4 +76,11 @@ export function showProgress(task: string, done: number, total: number): void {
 export function clearProgress(): void {
   if (isProgressShown) writeAll(STDERR, '\r\x1b[K');
   isProgressShown = false;
+}
+
+/** `git commit -a` misses the new files of hosted mode. */
+export function stagingHint({ store }: Call, file: string): string[] {
+  return basename(dirname(file)) === INCOMING_NAME
+    ? [plain(`Stage ${relative(store.cwd, file)} with your change.`)]
+    : [];
 }

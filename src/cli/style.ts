@@ -41,9 +41,6 @@ export function oneLine(text: string, width = 100): string {
 
 export const day = (timestamp: string): string => oneLine(timestamp.slice(0, 10)) || 'undated';
 
-export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
-  `${count} ${count === 1 ? noun : plural}`;
-
 /** Rows of cells as aligned lines. The last cell of a row is not padded. */
 export function table(rows: readonly string[][]): string[] {
   return leads(rows).map((lead, at) => `${lead}${rows[at]?.at(-1) ?? ''}`.trimEnd());

@@ -17,3 +17,10 @@ export const isObject = (value: unknown): value is JsonObject =>
 /** Missing, or a text, list or object with nothing in it. */
 export const isEmpty = (value: unknown): boolean =>
   value == null || value === '' || (typeof value === 'object' && Object.keys(value).length === 0);
+
+/** The fields as they are written: those that are missing, false or empty are left out. */
+export function withoutEmpty<T extends object>(fields: T): T {
+  const isFilled = (value: unknown): boolean =>
+    typeof value === 'object' && value !== null ? Object.keys(value).length > 0 : Boolean(value) || value === 0;
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => isFilled(value))) as T;
+}

@@ -15,3 +15,11 @@ export const showCommand = (argv: readonly string[]): string =>
 
 /** Any text as one word of a POSIX shell. */
 export const singleQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
+
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${count} ${count === 1 ? noun : plural}`;
+
+export function formatSize(bytes: number): string {
+  if (bytes < 1024) return `${bytes}B`;
+  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)}KB` : `${(bytes / 1024 ** 2).toFixed(1)}MB`;
+}

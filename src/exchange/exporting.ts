@@ -1,13 +1,13 @@
 // Taking the history out: this branch's records, newest first, in a format that other tools read.
-import { toFilter } from '../operations/events.ts';
-import { commitsOf } from '../operations/integrity/commits.ts';
+import { take } from '../common/collections.ts';
+import { commitsOf } from '../operations/history/commits.ts';
+import { toFilter } from '../operations/input.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { type EventFilter, filterEvents } from '../recall/filter.ts';
 import { alteredWarnings, labelsOf } from '../recall/rows.ts';
 import { refuse } from '../record/error.ts';
 import { isEvent, type LogRecord, timeOf } from '../record/record.ts';
 import type { Entry, Records } from '../record/records.ts';
-import { take } from '../record/sequence.ts';
 import { parseChoice } from '../record/suggest.ts';
 import type { Store } from '../store/locate.ts';
 import { everyRecord } from './contents.ts';

@@ -1,9 +1,10 @@
 // The log and an import so far, as they stood at some moment. It serves `find`, which is all that linking needs.
+import { filter, remember } from '../common/collections.ts';
 import { type Key, keysOf } from '../record/keys.ts';
 import { type Line, linesInMemory } from '../record/lines.ts';
 import { type LogRecord, timeOf } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
-import { filter, mergeNewestFirst, remember } from '../record/sequence.ts';
+import { mergeNewestFirst } from '../record/sequence.ts';
 import { ServedRecords } from '../record/served.ts';
 
 /** Above any real seq: at one instant, what is imported comes after what the log holds. */

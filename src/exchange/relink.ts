@@ -1,5 +1,5 @@
 // Gives imported verdicts and supersedes the links that they would have got, had they been written when they happened.
-import { linksForVerdict, supersedeTargets } from '../recall/linking.ts';
+import { linksForVerdict, supersedeTargets } from '../recall/verdicts/new-links.ts';
 import { SelvedgeError } from '../record/error.ts';
 import type { Event, EventFields, LogRecord } from '../record/record.ts';
 import type { Records } from '../record/records.ts';

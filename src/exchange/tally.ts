@@ -1,5 +1,5 @@
 // What an import left out or changed, counted by reason, so that a fault in every row takes one line to report.
-import { remember } from '../record/sequence.ts';
+import { remember } from '../common/collections.ts';
 
 export interface Skipped {
   reason: string;

@@ -1,6 +1,6 @@
 // What commits changed, read from one run of git.
+import { type FilePatch, parsePatch } from '../common/patch.ts';
 import type { Store } from '../store/locate.ts';
-import { type FilePatch, parsePatch } from './patch.ts';
 import { streamGit } from './run.ts';
 
 /** The rest of a larger commit is passed over. */

@@ -1,6 +1,6 @@
 // Which lines one version of a file has and another lacks, whatever their order.
 import { sharedLength } from '../chain/version.ts';
-import { surplus } from '../record/sequence.ts';
+import { surplus } from '../common/collections.ts';
 import { eachLine } from '../store/log-files.ts';
 import type { Git } from './git.ts';
 

@@ -1,7 +1,7 @@
 // From a tool call to the gate's decision. Each edited file answers to the store that is nearest to it.
 import { dirname, resolve } from 'node:path';
 import { type GateDecision, gateChange } from '../operations/agents/gate-change.ts';
-import { workspaceOf } from '../operations/workspace.ts';
+import { workspaceOf } from '../operations/agents/workspace.ts';
 import { editsFromApplyPatch, parseApplyPatch } from '../recall/edits/apply-patch.ts';
 import { type Change, editFromReplacements, editFromTexts, type Workspace } from '../recall/edits/edit.ts';
 import { textKey } from '../record/keys.ts';

@@ -1,7 +1,7 @@
 // What a client sends a hook. Field names differ from client to client, but never clash, so one reader serves them all.
+import { remember } from '../common/collections.ts';
 import { isObject, parseJson } from '../common/json.ts';
 import type { Replacement } from '../recall/edits/edit.ts';
-import { remember } from '../record/sequence.ts';
 
 export type Fields = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
 // One run of a hook: read what the client sent, decide, and answer in the client's shape. Any fault lets the agent go on.
 import { readFileSync } from 'node:fs';
 import { writeAll } from '../cli/output.ts';
-import { countUse, type Use } from '../operations/usage.ts';
+import { countUse, type Use } from '../operations/agents/usage.ts';
 import { hasLog, openStore, type Store } from '../store/locate.ts';
 import { type Adapter, AGENTS, adapterFor, CASCADE } from './adapters.ts';
 import { gate } from './gate.ts';

@@ -1,11 +1,11 @@
 // Shell commands: what they write, and whether they throw work away.
 import { Session } from '../operations/agents/session.ts';
-import { isGenerated } from '../operations/agents/work-notes.ts';
+import { isGenerated } from '../recall/edits/code.ts';
 import type { Change } from '../recall/edits/edit.ts';
-import { parseShell, readArguments } from '../recall/edits/shell-syntax.ts';
+import { parseShell, readArguments } from '../recall/shell/syntax.ts';
 import type { Store } from '../store/locate.ts';
 
-export { changeFromShell } from '../recall/edits/shell.ts';
+export { changeFromShell } from '../recall/shell/shell.ts';
 
 /** Notes a command that undoes commits, or that resets files which have changes to lose. */
 export async function noteDiscard(

@@ -1,8 +1,8 @@
 // One tool call: from a client's arguments to a result that every client can read.
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { countUse } from '../operations/agents/usage.ts';
 import { InvalidArgument } from '../operations/input.ts';
 import type { Answer } from '../operations/reading.ts';
-import { countUse } from '../operations/usage.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { didYouMean } from '../record/suggest.ts';
 import { isSystemError } from '../store/files.ts';

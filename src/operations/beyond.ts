@@ -3,8 +3,8 @@ import type { ChainedRecord, Event } from '../record/record.ts';
 import type { Entry } from '../record/records.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
 import type { Store } from '../store/locate.ts';
-import { pendingReverts } from './integrity/history-reverts.ts';
-import { findStrays, toEntry } from './strays.ts';
+import { pendingReverts } from './history/pending-reverts.ts';
+import { findStrays, toEntry } from './journal/strays.ts';
 
 export interface Beyond {
   /** To be served beside the log. The journal is read when they are first asked for. */

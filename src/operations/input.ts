@@ -2,8 +2,11 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import type { ErrorObject } from 'ajv';
+import type { HistoryInput } from '../generated/tools/history.ts';
+import type { EventFilter } from '../recall/filter.ts';
 import { canonicalPath, fileOf } from '../record/entity.ts';
 import { SelvedgeError } from '../record/error.ts';
+import { parseSince } from '../record/time.ts';
 import { findWorktree, lookAt, openStore, realPath, type Store } from '../store/locate.ts';
 
 /** A validator that the build compiled from schema/. */
@@ -64,4 +67,14 @@ export function storeInSameClone(store: Store, cwd: string): Store {
     'bad_input',
     `cwd ${cwd} is not a folder in a worktree of the clone at ${store.root}. Correct it or leave it out.`,
   );
+}
+
+/** The filter that a caller's `since`, `entity_path`, `project` and `changeset_id` ask for. Empty means any. */
+export function toFilter(store: Store, input: Omit<HistoryInput, 'limit'>): EventFilter {
+  return {
+    since: input.since ? parseSince(input.since, store.now()) : undefined,
+    path: input.entity_path ? entityPathIn(store, input.entity_path) : undefined,
+    project: input.project,
+    changesetId: input.changeset_id,
+  };
 }

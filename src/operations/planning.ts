@@ -1,15 +1,15 @@
 // The first half of a write: what the operation wants to append, and what must go into the log before it.
 import { type HeadState, readHead } from '../git/head.ts';
-import { type ChainedRecord, type Draft, type Event, isChained } from '../record/record.ts';
+import { type ChainedRecord, type Draft, type Event, isChained, linkedIds } from '../record/record.ts';
 import type { Entry, Records } from '../record/records.ts';
 import { IndexedRecords } from '../store/index/indexed-records.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
 import type { Store } from '../store/locate.ts';
 import type { Settings } from '../store/settings.ts';
 import { beyondLog } from './beyond.ts';
+import { withReferents } from './journal/restoring.ts';
+import { discardedOn, toEntry } from './journal/strays.ts';
 import type { Reading } from './reading.ts';
-import { withReferents } from './restoring.ts';
-import { discardedOn, linkedIds, toEntry } from './strays.ts';
 
 export interface Planning extends Reading {
   settings: Settings;

@@ -1,4 +1,5 @@
 // What every read shares: one snapshot, and the warnings that must travel with any answer from it.
+import { alteredWarnings, type EventRow } from '../recall/rows.ts';
 import { FUTURE } from '../record/keys.ts';
 import { DAMAGE_TEXT } from '../record/line.ts';
 import type { Records } from '../record/records.ts';
@@ -53,4 +54,17 @@ export function logWarnings(store: Store, snapshot: Snapshot): string[] {
   if (future > 0)
     warnings.push(`${future} of the log's records are of a later format and were not read. Upgrade Selvedge.`);
   return warnings;
+}
+
+/** A read whose result is rows: warns when any of them was altered. */
+export function readRows<Row extends Pick<EventRow, 'labels'>>(
+  store: Store,
+  sight: Sight,
+  rowsOf: (reading: Reading) => Row[] | Promise<Row[]>,
+): Promise<Answer<Row[]>> {
+  return read(store, sight, async (reading) => {
+    const rows = await rowsOf(reading);
+    reading.warnings.push(...alteredWarnings(rows));
+    return rows;
+  });
 }

@@ -1,6 +1,6 @@
 // The results that `--json` and the MCP tools share. Each has every key, whether it succeeded or failed.
-import type { BlameRow } from './blame.ts';
-import type { Logged } from './log-change.ts';
+import type { BlameRow } from './events/blame.ts';
+import type { Logged } from './events/log-change.ts';
 import type { Answer } from './reading.ts';
 
 export const listFailure = (error: string): object => [{ error }];

@@ -1,19 +1,19 @@
 // The record at a glance.
 import { join } from 'node:path';
+import { take } from '../common/collections.ts';
 import { filterEvents } from '../recall/filter.ts';
 import { alteredWarnings, type EventRow, toRow } from '../recall/rows.ts';
-import { standingEntities } from '../recall/standing.ts';
+import { standingEntities } from '../recall/verdicts/standing.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { EVENTS } from '../record/keys.ts';
 import type { Records } from '../record/records.ts';
-import { take } from '../record/sequence.ts';
 import { DAY, toTimestamp } from '../record/time.ts';
 import type { Mark } from '../store/index/manifest.ts';
 import { hasLog, LOG_NAME, type Store } from '../store/locate.ts';
+import { usesSince } from './agents/usage.ts';
+import { needingReview, type StaleSummary } from './expiry/stale.ts';
 import { type Answer, type Reading, read } from './reading.ts';
-import { needingReview, type StaleSummary } from './stale.ts';
 import { type LeftOut, type Uncommitted, uncommitted } from './uncommitted.ts';
-import { usesSince } from './usage.ts';
 
 export interface Status {
   /** The log. */

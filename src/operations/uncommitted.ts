@@ -47,7 +47,7 @@ export async function uncommitted(store: Store, snapshot: Snapshot): Promise<Unc
     committed.counted = { mark: snapshot.mark(), events };
     snapshot.cache.writeJson(CACHE_NAME, committed);
   }
-  const open = newFiles.length > 0 && (await import('./hosted.ts')).incomingFile(store, snapshot, head);
+  const open = newFiles.length > 0 && (await import('./merging/hosted.ts')).incomingFile(store, snapshot, head);
   const leftOut = newFiles
     .filter(({ name }) => name !== open)
     .map((file) => ({ file: file.name, ids: Array.from(recordsIn(snapshot, file), ({ id }) => id) }));

@@ -15,11 +15,11 @@ import { breathe, withLock } from '../store/lock.ts';
 import { withSnapshot } from '../store/read.ts';
 import { readSettings } from '../store/settings.ts';
 import { appendToLog, createStore, refuseHomeless } from '../store/write.ts';
-import { incomingFile } from './hosted.ts';
+import { linesToRestore } from './journal/restoring.ts';
+import { incomingFile } from './merging/hosted.ts';
 import { registerDriver } from './merging/register.ts';
 import { type Plan, planWrite } from './planning.ts';
 import { type Answer, logWarnings } from './reading.ts';
-import { linesToRestore } from './restoring.ts';
 
 export interface Written {
   /** One for each draft, in order. */
@@ -57,7 +57,7 @@ export async function write(
     // The head is known exactly when nothing but Selvedge has touched the log since the last write.
     const mending = snapshot.manifest.head
       ? []
-      : await (await import('./upkeep.ts')).upkeep(store, snapshot, settings, restore);
+      : await (await import('./maintenance/upkeep.ts')).upkeep(store, snapshot, settings, restore);
     const restored = [...linesToRestore(snapshot, restore), ...mending];
     restoresTombstone = restored.some(isTombstone);
     const records = await chain(store, [...reverts, ...drafts], headsAfter(snapshot, restored));
@@ -69,7 +69,7 @@ export async function write(
     return { result: { records: records.slice(reverts.length), file }, warnings };
   });
   // The revert that took a tombstone away brought its lines back.
-  if (restoresTombstone) await (await import('./merging/removal.ts')).deleteTombstoned(store);
+  if (restoresTombstone) await (await import('./maintenance/removal.ts')).deleteTombstoned(store);
   return answer;
 }
 

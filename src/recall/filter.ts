@@ -3,7 +3,7 @@ import { changesetKey, EVENTS, projectKey } from '../record/keys.ts';
 import { type EventEntry, findEvents } from '../record/lookup.ts';
 import { timeOf } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
-import { Lineage } from './lineage.ts';
+import { Lineage } from './verdicts/lineage.ts';
 
 export interface EventFilter {
   /** The entity and what lies under it, following renames. */

@@ -1,4 +1,5 @@
 // Checkpoint records. The chain checks only their chain fields, so their shape is checked here, on every read.
+import { withoutEmpty } from '../common/json.ts';
 import { validate } from '../generated/checkpoint.check.js';
 import type { CheckpointFields, Citation, ClaimType, Run, Statement } from '../generated/checkpoint.ts';
 import { kindKey } from './keys.ts';
@@ -27,11 +28,4 @@ export function keptOfCheckpoint({ kind, claims, withdraws, task, session_id, ti
     timestamp,
     id,
   });
-}
-
-/** The fields as they are written: those that are missing, false or empty are left out. */
-export function withoutEmpty<T extends object>(fields: T): T {
-  const isFilled = (value: unknown): boolean =>
-    typeof value === 'object' && value !== null ? Object.keys(value).length > 0 : Boolean(value) || value === 0;
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => isFilled(value))) as T;
 }

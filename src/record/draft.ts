@@ -1,6 +1,7 @@
 // The one way in: every event, typed or imported, is made here before it is chained.
 import eventSchema from '../../schema/event.json' with { type: 'json' };
 import { isEmpty } from '../common/json.ts';
+import { formatSize } from '../common/wording.ts';
 import type { Settings } from '../generated/config.ts';
 import { canonicalPath } from './entity.ts';
 import { normalizeExpiry } from './expiry.ts';
@@ -94,9 +95,4 @@ function truncate(text: string, bound: number, safeLength: number): string | und
   if (size <= bound && safeLength === text.length) return undefined;
   const { read, written } = new TextEncoder().encodeInto(text.slice(0, safeLength), new Uint8Array(bound));
   return `${text.slice(0, read)}…[truncated ${formatSize(size - written)}]`;
-}
-
-export function formatSize(bytes: number): string {
-  if (bytes < 1024) return `${bytes}B`;
-  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)}KB` : `${(bytes / 1024 ** 2).toFixed(1)}MB`;
 }

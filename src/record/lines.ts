@@ -1,8 +1,9 @@
 // Lookups over lines as they stand in a log: repeats, removed ids and old spellings included. served.ts makes
 // Records of them. The index implements this interface on disk; linesInMemory is the plain version of it.
+import { remember } from '../common/collections.ts';
 import { idKey, type Key, keysOf } from './keys.ts';
 import type { Entry, KeyFamily } from './records.ts';
-import { mergeNewestFirst, newestFirst, remember } from './sequence.ts';
+import { mergeNewestFirst, newestFirst } from './sequence.ts';
 
 export interface Line extends Entry {
   /** Tells two equal lines apart, and grows down the log. */

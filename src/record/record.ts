@@ -92,3 +92,9 @@ export const SHORTEST_HASH = 7;
 export const GIT_IMPORT = 'git-import';
 export const SHORT_ID_LENGTH = 8;
 export const shortId = (id: string): string => id.slice(0, SHORT_ID_LENGTH);
+
+/** The ids of the events that an event's meaning depends on. */
+export const linkedIds = (record: object): string[] => {
+  const { closes = [], supersedes } = record as { closes?: string[]; supersedes?: string };
+  return isEvent(record as LogRecord) ? [...closes, ...(supersedes ? [supersedes] : [])] : [];
+};

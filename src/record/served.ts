@@ -4,13 +4,14 @@
 //   3. A tombstone hides the ids it names. A redaction serves what it kept in their place.
 //   4. An amend respells an event's path. The newest one wins.
 // Only an intact tombstone or amend has an effect, so that a typed or edited line cannot hide a verdict.
+import { remember } from '../common/collections.ts';
 import { contentOf, isIntact } from './hash.ts';
 import { idKey, type Key, keysOf, REWRITES } from './keys.ts';
 import { hasKnownShape } from './line.ts';
 import { type Line, type Lines, linesInMemory } from './lines.ts';
 import { compareText, isAmend, isChained, isEvent, isTombstone, type LogRecord } from './record.ts';
 import type { Entry, KeyFamily, Records, View } from './records.ts';
-import { mergeNewestFirst, remember } from './sequence.ts';
+import { mergeNewestFirst } from './sequence.ts';
 
 export class ServedRecords implements Records {
   protected readonly lines: Lines;

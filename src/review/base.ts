@@ -1,14 +1,14 @@
 // What a branch is compared with: the base, where the branch left it, and what the base says that the branch cannot change.
+import { first } from '../common/collections.ts';
 import { defaultBranch, type Git, requireCommit } from '../git/git.ts';
 import { isShallow, readHead } from '../git/head.ts';
 import { storeDiffs, withEdits } from '../git/history/steps.ts';
 import { storePath } from '../git/store-at.ts';
-import { soundRecord } from '../operations/integrity/held.ts';
+import { soundRecord } from '../operations/history/held.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { idKey } from '../record/keys.ts';
 import { isEvent } from '../record/record.ts';
 import type { Entry } from '../record/records.ts';
-import { first } from '../record/sequence.ts';
 import type { Snapshot } from '../store/index/snapshot.ts';
 import type { Store } from '../store/locate.ts';
 import { CONFIG_NAME, type Settings, settingsFrom } from '../store/settings.ts';

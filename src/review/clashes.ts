@@ -1,10 +1,10 @@
 // The standing verdicts that a branch's diff runs into, found by the gate's matcher and told one occasion at a time.
-import { Conditions } from '../operations/conditions.ts';
-import { brief, grouped } from '../recall/briefing.ts';
+import { Conditions } from '../operations/expiry/conditions.ts';
+import { brief, grouped } from '../recall/agents/briefing.ts';
 import { type Edit, linesOf } from '../recall/edits/edit.ts';
 import { type Hit, matchEdits } from '../recall/edits/match.ts';
-import { attemptsClosedBy } from '../recall/links.ts';
 import { type EventRow, toRow } from '../recall/rows.ts';
+import { attemptsClosedBy } from '../recall/verdicts/links.ts';
 import type { Event } from '../record/record.ts';
 import { newestFirst } from '../record/sequence.ts';
 import type { Branch } from './branch.ts';

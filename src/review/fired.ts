@@ -1,11 +1,11 @@
 // The conditions of earlier decisions that a branch makes fire. The calendar is not the branch's doing, so dates are left out.
-import type { VersionLookup } from '../operations/conditions.ts';
-import { type Circumstances, type Condition, conditionOf } from '../recall/conditions.ts';
-import { type Lockfile, lockedVersions, lockfileKind } from '../recall/packages.ts';
-import { RecentWords } from '../recall/recent-words.ts';
+import type { VersionLookup } from '../operations/expiry/conditions.ts';
+import { type Circumstances, type Condition, conditionOf } from '../recall/expiry/conditions.ts';
+import { type Lockfile, lockedVersions, lockfileKind } from '../recall/expiry/packages.ts';
+import { RecentWords } from '../recall/expiry/recent-words.ts';
+import { libraryState } from '../recall/expiry/versions.ts';
+import { decisionWithId, WATCHES, type Watch } from '../recall/expiry/watches.ts';
 import { type EventRow, toRow } from '../recall/rows.ts';
-import { libraryState } from '../recall/versions.ts';
-import { decisionWithId, WATCHES, type Watch } from '../recall/watches.ts';
 import { newestFirst } from '../record/sequence.ts';
 import { recordsInMemory } from '../record/served.ts';
 import type { Branch } from './branch.ts';
@@ -49,8 +49,8 @@ export async function findFired(branch: Branch): Promise<Fired[]> {
 
 /** By lockfiles alone: what is installed differs from one machine to the next. */
 async function versionsAround({ store, snapshot, change }: Branch): Promise<Record<'before' | 'after', VersionLookup>> {
-  const { projectVersions } = await import('../operations/libraries/project.ts');
-  const { readLockfile } = await import('../recall/lockfiles.ts');
+  const { projectVersions } = await import('../operations/expiry/library-versions.ts');
+  const { readLockfile } = await import('../recall/expiry/lockfiles.ts');
   const present = await projectVersions(store.root, snapshot.cache);
   const old = new Map<string, Lockfile>();
   for (const { path, before } of change.edits) {

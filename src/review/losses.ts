@@ -1,5 +1,5 @@
 // Records that a branch loses or alters. Only the base is the witness, so that a shallow clone finds the same.
-import { isHeld, soundRecord } from '../operations/integrity/held.ts';
+import { isHeld, soundRecord } from '../operations/history/held.ts';
 import { isIntact } from '../record/hash.ts';
 import { idKey } from '../record/keys.ts';
 import { DAMAGE_TEXT, type Damage } from '../record/line.ts';
@@ -28,7 +28,7 @@ export async function findLosses(
   const missing = removed.flatMap((text) => soundRecord(text) ?? []).filter((record) => !isHeld(snapshot, record));
   const reverted = new Set<string>();
   if (missing.length > 0) {
-    const { lostRecords } = await import('../operations/integrity/lost.ts');
+    const { lostRecords } = await import('../operations/history/lost.ts');
     const { lost, gaps } = await lostRecords(store, snapshot, { base: base.fork });
     for (const { record, reverted: isRevert, removedBy } of lost) {
       if (isRevert && (removedBy === undefined || rollbacks.has(removedBy))) reverted.add(record.id);

@@ -1,11 +1,10 @@
 // One review of a branch against its base, as plain data. docs/review.md states the rules.
-
 import { changedTexts } from '../git/changed-texts.ts';
 import { type Git, requireGit } from '../git/git.ts';
 import { gitPath } from '../git/store-at.ts';
-import { type PendingReverts, pendingReverts } from '../operations/integrity/history-reverts.ts';
+import { workspaceOf } from '../operations/agents/workspace.ts';
+import { type PendingReverts, pendingReverts } from '../operations/history/pending-reverts.ts';
 import { type Answer, read } from '../operations/reading.ts';
-import { workspaceOf } from '../operations/workspace.ts';
 import { type Change, editFromTexts } from '../recall/edits/edit.ts';
 import { type EventRow, toRow } from '../recall/rows.ts';
 import { type Damage, parseLine } from '../record/line.ts';

@@ -1,6 +1,5 @@
 // Changes to code for which the branch records no reason.
-import { isGenerated } from '../operations/agents/work-notes.ts';
-import { isDocument } from '../recall/edits/code.ts';
+import { isDocument, isGenerated } from '../recall/edits/code.ts';
 import { entitiesOf } from '../recall/edits/entities.ts';
 import { foldedName } from '../recall/edits/keys.ts';
 import { isWatched } from '../recall/edits/watched.ts';

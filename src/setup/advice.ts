@@ -1,7 +1,7 @@
 // What setup cannot do for the user.
 import { relative } from 'node:path';
 import { openGit } from '../git/git.ts';
-import { isPlainWord } from '../recall/briefing.ts';
+import { isPlainWord } from '../recall/agents/briefing.ts';
 import type { Store } from '../store/locate.ts';
 import type { Client } from './clients.ts';
 import { installOf, isOnPath } from './launch.ts';

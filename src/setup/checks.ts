@@ -1,6 +1,6 @@
 // For `doctor`: whether each client's settings are in place, whether their commands work, and whether they ever ran.
 import { DRY_RUN_VARIABLE } from '../hooks/names.ts';
-import { type CountedUse, usesSince } from '../operations/usage.ts';
+import { type CountedUse, usesSince } from '../operations/agents/usage.ts';
 import { toTimestamp } from '../record/time.ts';
 import type { Store } from '../store/locate.ts';
 import { isSetUp, projectText, serversOf } from './client-files.ts';

@@ -1,5 +1,6 @@
 // History that a project already has, which setup offers to bring into the log.
 import { relative } from 'node:path';
+import { filter, first } from '../common/collections.ts';
 import { findPythonDatabase } from '../exchange/find-python.ts';
 import type { Imported } from '../exchange/importing.ts';
 import { readHead } from '../git/head.ts';
@@ -8,7 +9,6 @@ import { findGit, gitText } from '../git/run.ts';
 import { type Answer, read } from '../operations/reading.ts';
 import { isEventEntry } from '../record/lookup.ts';
 import { GIT_IMPORT } from '../record/record.ts';
-import { filter, first } from '../record/sequence.ts';
 import type { Store } from '../store/locate.ts';
 
 export interface ImportOffer {

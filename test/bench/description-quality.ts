@@ -10,9 +10,9 @@ import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { parse } from 'csv-parse/sync';
 import { openStore, priorAttempts } from '../../src/index.ts';
-import { verdictsForRequest } from '../../src/operations/prior-attempts.ts';
+import { verdictsForRequest } from '../../src/operations/attempts/prior-attempts.ts';
 import { read } from '../../src/operations/reading.ts';
-import { isStanding } from '../../src/recall/links.ts';
+import { isStanding } from '../../src/recall/verdicts/links.ts';
 import { VERDICTS } from '../../src/record/keys.ts';
 
 const { values, positionals } = parseArgs({

@@ -3,10 +3,10 @@
 //   node --import tsx test/bench/replay.ts PATH_OF_A_CLONE
 import { spawn } from 'node:child_process';
 import config from '../../schema/config.json' with { type: 'json' };
+import { parsePatch, signedLines } from '../../src/common/patch.ts';
 import { importFromGit } from '../../src/exchange/from-git/index.ts';
 import { commitPatches } from '../../src/git/commit-patches.ts';
 import { requireGit } from '../../src/git/git.ts';
-import { parsePatch, signedLines } from '../../src/git/patch.ts';
 import { editFromPatch, matchEdits, openStore } from '../../src/index.ts';
 import { recordsInMemory } from '../../src/record/served.ts';
 

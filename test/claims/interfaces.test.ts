@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { read } from '../../src/operations/reading.ts';
-import { taskBriefs } from '../../src/recall/claim-rows.ts';
+import { taskBriefs } from '../../src/recall/claims/task-briefs.ts';
 import { connect } from '../helpers/mcp.ts';
 import { PROJECT } from '../helpers/sandbox.ts';
 import { project } from '../helpers/store.ts';

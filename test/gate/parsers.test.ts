@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { formatHunks, parsePatch, signedLines } from '../../src/common/patch.ts';
 import { commitPatches } from '../../src/git/commit-patches.ts';
-import { formatHunks, parsePatch, signedLines } from '../../src/git/patch.ts';
 import { readRevert } from '../../src/git/revert-message.ts';
 import { editsFromApplyPatch } from '../../src/recall/edits/apply-patch.ts';
 import { editFromPatch, editFromTexts } from '../../src/recall/edits/edit.ts';
-import { changeFromShell } from '../../src/recall/edits/shell.ts';
+import { changeFromShell } from '../../src/recall/shell/shell.ts';
 import { seeded } from '../helpers/random.ts';
 import { project } from '../helpers/store.ts';
 import { hitsFor, lines, reject, reverted, workspaceWith } from './setup.ts';

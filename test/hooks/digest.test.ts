@@ -3,7 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { requestReminder, sessionDigest } from '../../src/index.ts';
-import { quote } from '../../src/recall/briefing.ts';
+import { quote } from '../../src/recall/agents/briefing.ts';
 import { seeded } from '../helpers/random.ts';
 import { DAY, project } from '../helpers/store.ts';
 import { hooked, withRevertedColumn } from './payloads.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { commitsOf } from '../../src/operations/integrity/commits.ts';
+import { commitsOf } from '../../src/operations/history/commits.ts';
 import { seeded } from '../helpers/random.ts';
 import { Folder } from '../helpers/sandbox.ts';
 import { chained } from '../helpers/store.ts';

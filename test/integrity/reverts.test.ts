@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readHead } from '../../src/git/head.ts';
-import { pendingReverts } from '../../src/operations/integrity/history-reverts.ts';
+import { pendingReverts } from '../../src/operations/history/pending-reverts.ts';
 import { withSnapshot } from '../../src/store/read.ts';
 import { gitRepo } from '../helpers/sandbox.ts';
 import { chained } from '../helpers/store.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { driverState } from '../../src/index.ts';
-import { usesSince } from '../../src/operations/usage.ts';
+import { usesSince } from '../../src/operations/agents/usage.ts';
 import { formatLine } from '../../src/record/line.ts';
 import { connect } from '../helpers/mcp.ts';
 import { chained, project } from '../helpers/store.ts';

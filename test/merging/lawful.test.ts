@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { link } from '../../src/chain/link.ts';
 import { diff, history, migratePaths, priorAttempts, prune, redact, repair } from '../../src/index.ts';
-import { countUse } from '../../src/operations/usage.ts';
+import { countUse } from '../../src/operations/agents/usage.ts';
 import { CLI, gitRepo } from '../helpers/sandbox.ts';
 import { chained, DAY, project } from '../helpers/store.ts';
 import { assertVerifies, LOG, pathsIn, started } from './helpers.ts';

@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { remember } from '../../src/common/collections.ts';
 import { init, redact, registerDriver, verify } from '../../src/index.ts';
-import { remember } from '../../src/record/sequence.ts';
 import { seeded } from '../helpers/random.ts';
 import { Folder } from '../helpers/sandbox.ts';
 import { project } from '../helpers/store.ts';

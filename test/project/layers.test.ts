@@ -57,12 +57,9 @@ test('imports point one way', () => {
   );
 });
 
-// git/patch.ts only parses text.
 test('the pure layers reach no file, process or store', () => {
   assert.deepEqual(
-    offenders(
-      (file, name) => PURE.includes(topOf(file)) && /^(node:(fs|child_process|os)|store\/|git\/(?!patch))/.test(name),
-    ),
+    offenders((file, name) => PURE.includes(topOf(file)) && /^(node:(fs|child_process|os)|store\/|git\/)/.test(name)),
     [],
   );
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { priorAttempts } from '../../src/index.ts';
-import { verdictsForRequest } from '../../src/operations/prior-attempts.ts';
+import { verdictsForRequest } from '../../src/operations/attempts/prior-attempts.ts';
 import { read } from '../../src/operations/reading.ts';
 import { seeded } from '../helpers/random.ts';
 import { chained, project } from '../helpers/store.ts';

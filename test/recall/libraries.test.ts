@@ -3,9 +3,9 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { priorAttempts } from '../../src/index.ts';
-import { readLockfile } from '../../src/recall/lockfiles.ts';
-import { lockfileKind } from '../../src/recall/packages.ts';
-import { hasReached } from '../../src/recall/versions.ts';
+import { readLockfile } from '../../src/recall/expiry/lockfiles.ts';
+import { lockfileKind } from '../../src/recall/expiry/packages.ts';
+import { hasReached } from '../../src/recall/expiry/versions.ts';
 import { seeded } from '../helpers/random.ts';
 import { project } from '../helpers/store.ts';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { blame, priorAttempts, staleDecisions } from '../../src/index.ts';
-import { EntityStates, toAttemptRow } from '../../src/recall/attempt-rows.ts';
-import { Storyteller } from '../../src/recall/stories.ts';
+import { EntityStates, toAttemptRow } from '../../src/recall/verdicts/attempt-rows.ts';
+import { Storyteller } from '../../src/recall/verdicts/stories.ts';
 import { isRemoval, isVerdict } from '../../src/record/record.ts';
 import { recordsInMemory } from '../../src/record/served.ts';
 import { seeded } from '../helpers/random.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { commonnessOf, termsOf, wordsOf } from '../../src/recall/words.ts';
+import { commonnessOf, termsOf, wordsOf } from '../../src/recall/words/words.ts';
 import { seeded } from '../helpers/random.ts';
 
 const words = (text) => [...wordsOf(text)].sort();

@@ -1,6 +1,7 @@
+import { counted } from '../../common/wording.ts';
 import { type Stats, stats } from '../../operations/agents/stats.ts';
 import type { Command } from '../command.ts';
-import { color, counted, oneLine, table } from '../style.ts';
+import { color, oneLine, table } from '../style.ts';
 
 export const command: Command = {
   options: { '-s, --since <when>': 'A date, or a span such as 7d' },

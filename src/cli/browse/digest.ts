@@ -1,7 +1,8 @@
+import { counted } from '../../common/wording.ts';
 import { type Activity, type EntityActivity, recentActivity } from '../../operations/browsing/activity.ts';
 import type { Command } from '../command.ts';
 import { idCell, marksOf, pathCell, reasonOf, spaced, typeCell } from '../record/event-lines.ts';
-import { color, counted, day, proseTable } from '../style.ts';
+import { color, day, proseTable } from '../style.ts';
 import { SELECTION_OPTIONS, selectionOf, tallyText } from './shared.ts';
 
 const STATES = {

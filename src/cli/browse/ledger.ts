@@ -1,8 +1,9 @@
+import { counted } from '../../common/wording.ts';
 import { type Ledger, type LedgerRow, ledger } from '../../operations/browsing/ledger.ts';
 import { shortId } from '../../record/record.ts';
 import type { Command } from '../command.ts';
 import { eventBlock, spaced } from '../record/event-lines.ts';
-import { color, counted, oneLine, proseTable } from '../style.ts';
+import { color, oneLine, proseTable } from '../style.ts';
 import { agentName, tallyText } from './shared.ts';
 
 export const command: Command = {

@@ -1,8 +1,8 @@
+import { counted } from '../../common/wording.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { report, writeReport } from '../../review/report/report.ts';
 import type { Command } from '../command.ts';
 import { plain, printNote, writeAll } from '../output.ts';
-import { counted } from '../style.ts';
 
 export const command: Command = {
   options: { '-o, --output <file>': 'The page to write, or - for standard output' },

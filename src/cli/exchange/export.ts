@@ -1,8 +1,8 @@
+import { counted } from '../../common/wording.ts';
 import { type Exported, exportHistory } from '../../exchange/exporting.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import type { Call, Command } from '../command.ts';
 import { isTerminal, plain, printNote, writeAll } from '../output.ts';
-import { counted } from '../style.ts';
 
 const STDOUT = 1;
 const FORMAT_OF_NAME = [

@@ -1,9 +1,10 @@
 // What an import did, for people.
+import { counted } from '../../common/wording.ts';
 import type { ImportedFile } from '../../exchange/import-file.ts';
 import type { PythonChain } from '../../exchange/sources/python-chain.ts';
 import { listPlaces } from '../../exchange/tally.ts';
 import { isEvent } from '../../record/record.ts';
-import { color, counted, day, oneLine, table } from '../style.ts';
+import { color, day, oneLine, table } from '../style.ts';
 
 const PREVIEWED = 50;
 const REASONS_SHOWN = 20;

@@ -1,8 +1,8 @@
+import { counted } from '../../common/wording.ts';
 import { anchor } from '../../operations/integrity/anchor.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import type { Command } from '../command.ts';
 import { plain } from '../output.ts';
-import { counted } from '../style.ts';
 
 export const command: Command = {
   args: '[name]',

@@ -1,7 +1,8 @@
+import { counted } from '../../common/wording.ts';
 import type { Check } from '../../operations/integrity/checks.ts';
 import { type Verification, verify } from '../../operations/integrity/verify.ts';
 import type { Command } from '../command.ts';
-import { counted, oneLine, table } from '../style.ts';
+import { oneLine, table } from '../style.ts';
 import { statusMark } from './status-mark.ts';
 
 const SHOWN_FINDINGS = 10;

@@ -1,4 +1,4 @@
-import { blame } from '../../operations/blame.ts';
+import { blame } from '../../operations/events/blame.ts';
 import { blameFailure, blameResult } from '../../operations/results.ts';
 import type { Command } from '../command.ts';
 import { plain } from '../output.ts';

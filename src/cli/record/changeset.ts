@@ -1,9 +1,10 @@
-import { type ChangesetSummary, changeset, listChangesets } from '../../operations/events.ts';
+import { counted } from '../../common/wording.ts';
+import { type ChangesetSummary, changeset, listChangesets } from '../../operations/events/lists.ts';
 import { listFailure } from '../../operations/results.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import type { Command } from '../command.ts';
 import { plain } from '../output.ts';
-import { color, counted, day, oneLine, table } from '../style.ts';
+import { color, day, oneLine, table } from '../style.ts';
 import { eventTable, PATH_WIDTH } from './event-lines.ts';
 
 export const command: Command = {

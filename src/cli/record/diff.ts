@@ -1,4 +1,4 @@
-import { diff } from '../../operations/events.ts';
+import { diff } from '../../operations/events/lists.ts';
 import { listFailure } from '../../operations/results.ts';
 import type { Command } from '../command.ts';
 import { plain } from '../output.ts';

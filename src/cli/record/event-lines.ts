@@ -1,8 +1,9 @@
 // Events for people: one to a line, or one in full.
+import { counted } from '../../common/wording.ts';
 import type { EventRow } from '../../recall/rows.ts';
 import { shortId } from '../../record/record.ts';
 import { plain } from '../output.ts';
-import { color, counted, day, oneLine, proseTable } from '../style.ts';
+import { color, day, oneLine, proseTable } from '../style.ts';
 
 export const PATH_WIDTH = 200;
 const TYPE_COLORS = new Map([

@@ -1,9 +1,10 @@
-import { history } from '../../operations/events.ts';
+import { groupBy } from '../../common/collections.ts';
+import { counted } from '../../common/wording.ts';
+import { history } from '../../operations/events/lists.ts';
 import { listFailure } from '../../operations/results.ts';
 import type { EventRow } from '../../recall/rows.ts';
-import { groupBy } from '../../record/sequence.ts';
 import type { Command } from '../command.ts';
-import { color, counted, day, oneLine, proseTable } from '../style.ts';
+import { color, day, oneLine, proseTable } from '../style.ts';
 import { eventTable, limitNote, marksOf, PATH_WIDTH, reasonOf, spaced, typeCell } from './event-lines.ts';
 
 export const command: Command = {

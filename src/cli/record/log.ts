@@ -1,10 +1,8 @@
-import { basename, dirname, relative } from 'node:path';
-import { type LogChangeInput, logChange } from '../../operations/log-change.ts';
+import { type LogChangeInput, logChange } from '../../operations/events/log-change.ts';
 import { logFailure, logResult } from '../../operations/results.ts';
 import { shortId } from '../../record/record.ts';
-import { INCOMING_NAME } from '../../store/locate.ts';
 import type { Call, Command } from '../command.ts';
-import { plain } from '../output.ts';
+import { plain, stagingHint } from '../output.ts';
 
 /** The options that `log` and `supersede` share. */
 export const EVENT_OPTIONS = {
@@ -41,13 +39,6 @@ export function eventInput(call: Call, changeType: string): LogChangeInput {
     supersedes: call.text('supersedes'),
     rename_from: call.text('rename-from'),
   };
-}
-
-/** `git commit -a` misses the new files of hosted mode. */
-export function stagingHint({ store }: Call, file: string): string[] {
-  return basename(dirname(file)) === INCOMING_NAME
-    ? [plain(`Stage ${relative(store.cwd, file)} with your change.`)]
-    : [];
 }
 
 export const command: Command = {

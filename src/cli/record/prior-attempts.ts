@@ -1,4 +1,4 @@
-import { type AttemptRow, type PriorAttemptsInput, priorAttempts } from '../../operations/prior-attempts.ts';
+import { type AttemptRow, type PriorAttemptsInput, priorAttempts } from '../../operations/attempts/prior-attempts.ts';
 import type { Answer } from '../../operations/reading.ts';
 import { listFailure } from '../../operations/results.ts';
 import { SelvedgeError } from '../../record/error.ts';
@@ -30,7 +30,7 @@ export const command: Command = {
   async run(call) {
     const input = inputOf(call);
     if (call.flag('json-report')) {
-      const { priorAttemptsReport } = await import('../../operations/prior-attempts-report.ts');
+      const { priorAttemptsReport } = await import('../../operations/attempts/prior-attempts-report.ts');
       return call.show(await priorAttemptsReport(call.store, input), (report) => [toJson(report)]);
     }
     const { answer, stories } = await findStories(call, input);

@@ -1,6 +1,6 @@
-import { rebuildIndex, updateIndex } from '../../operations/rebuild-index.ts';
+import { counted } from '../../common/wording.ts';
+import { rebuildIndex, updateIndex } from '../../operations/maintenance/rebuild-index.ts';
 import type { Command } from '../command.ts';
-import { counted } from '../style.ts';
 
 export const command: Command = {
   options: { '--rebuild': 'Delete the index and its caches first' },

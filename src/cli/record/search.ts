@@ -1,5 +1,5 @@
+import { type SearchRow, search } from '../../operations/events/search.ts';
 import { listFailure } from '../../operations/results.ts';
-import { type SearchRow, search } from '../../operations/search.ts';
 import type { Command } from '../command.ts';
 import { eventTable, type ListedRow, limitNote } from './event-lines.ts';
 

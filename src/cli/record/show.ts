@@ -1,4 +1,4 @@
-import { type Shown, type ShownRecord, show } from '../../operations/show.ts';
+import { type Shown, type ShownRecord, show } from '../../operations/events/show.ts';
 import type { EventRow } from '../../recall/rows.ts';
 import { isEvent } from '../../record/record.ts';
 import type { Command } from '../command.ts';

@@ -1,8 +1,9 @@
+import { counted } from '../../common/wording.ts';
+import { type StaleRow, type StaleSummary, staleDecisions } from '../../operations/expiry/stale.ts';
 import { listFailure } from '../../operations/results.ts';
-import { type StaleRow, type StaleSummary, staleDecisions } from '../../operations/stale.ts';
-import { FLAGS } from '../../recall/flag-names.ts';
+import { FLAGS } from '../../recall/expiry/flag-names.ts';
 import type { Command } from '../command.ts';
-import { color, counted, day, oneLine, proseTable } from '../style.ts';
+import { color, day, oneLine, proseTable } from '../style.ts';
 import { idCell, marksOf, pathCell, reasonOf, spaced } from './event-lines.ts';
 import { conditionLines, detail, REASON_WIDTH } from './story-lines.ts';
 

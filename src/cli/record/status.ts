@@ -1,10 +1,10 @@
 import { dirname, join, relative } from 'node:path';
-import { someOf } from '../../common/wording.ts';
+import { counted, someOf } from '../../common/wording.ts';
 import { type Status, status } from '../../operations/status.ts';
 import { shortId } from '../../record/record.ts';
 import type { Command } from '../command.ts';
 import { plain } from '../output.ts';
-import { color, counted, oneLine, proseTable } from '../style.ts';
+import { color, oneLine, proseTable } from '../style.ts';
 import { eventTable, PATH_WIDTH, spaced } from './event-lines.ts';
 
 const MAX_NAMED = 5;

@@ -1,9 +1,9 @@
 // Attempts for people: what was tried, what ended it, and what re-opened it.
+import { groupBy } from '../../common/collections.ts';
 import { someOf } from '../../common/wording.ts';
-import type { AttemptRow } from '../../recall/attempt-rows.ts';
-import { FLAGS } from '../../recall/flag-names.ts';
+import { FLAGS } from '../../recall/expiry/flag-names.ts';
+import type { AttemptRow } from '../../recall/verdicts/attempt-rows.ts';
 import { shortId } from '../../record/record.ts';
-import { groupBy } from '../../record/sequence.ts';
 import { color, day, oneLine, proseTable } from '../style.ts';
 import { idCell, marksOf, PATH_WIDTH, pathCell, reasonOf, shortCommit, spaced } from './event-lines.ts';
 

@@ -1,8 +1,8 @@
-import { supersede } from '../../operations/supersede.ts';
+import { supersede } from '../../operations/events/supersede.ts';
 import { shortId } from '../../record/record.ts';
 import type { Command } from '../command.ts';
-import { plain } from '../output.ts';
-import { EVENT_OPTIONS, eventInput, stagingHint } from './log.ts';
+import { plain, stagingHint } from '../output.ts';
+import { EVENT_OPTIONS, eventInput } from './log.ts';
 
 export const command: Command = {
   args: '<path>',

@@ -1,12 +1,13 @@
 // What a review says, in words. The terminal, the comment and the annotations each lay this out in their own way.
+import { remember } from '../../common/collections.ts';
+import { counted } from '../../common/wording.ts';
 import type { EventRow } from '../../recall/rows.ts';
 import { shortId } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
 import type { Clash } from '../../review/clashes.ts';
 import type { Loss } from '../../review/losses.ts';
 import type { Reopening, Review } from '../../review/review.ts';
 import { PATH_WIDTH, reasonOf, shortCommit } from '../record/event-lines.ts';
-import { counted, oneLine } from '../style.ts';
+import { oneLine } from '../style.ts';
 import { supersedeCommands } from './supersede-commands.ts';
 
 export interface Section {

@@ -1,7 +1,8 @@
+import { counted } from '../../common/wording.ts';
 import { review } from '../../review/review.ts';
 import type { Command } from '../command.ts';
 import { shortCommit, spaced } from '../record/event-lines.ts';
-import { color, counted, oneLine } from '../style.ts';
+import { color, oneLine } from '../style.ts';
 import { BASE_OPTION } from './outline.ts';
 import { terminalBlocks } from './terminal.ts';
 

@@ -1,5 +1,5 @@
 // The commands that lift the verdicts of a clash. People paste them into a shell.
-import { commitOfRevert } from '../../recall/linking.ts';
+import { commitOfRevert } from '../../recall/verdicts/new-links.ts';
 import { shortId } from '../../record/record.ts';
 import type { Clash } from '../../review/clashes.ts';
 import { plain } from '../output.ts';

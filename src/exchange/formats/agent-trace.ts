@@ -1,9 +1,9 @@
 // Events as Agent Trace 0.1.0 records (https://agent-trace.dev). What the format has no field for goes in metadata.
 import { version } from '../../../package.json' with { type: 'json' };
+import { groupBy, remember } from '../../common/collections.ts';
 import { fileOf } from '../../record/entity.ts';
 import { derivedId } from '../../record/hash.ts';
 import { type Event, isVerdict, timeOf } from '../../record/record.ts';
-import { groupBy, remember } from '../../record/sequence.ts';
 import { toTimestamp } from '../../record/time.ts';
 import { VENDOR_KEY } from '../sources/agent-trace.ts';
 import { jsonArray, jsonLines, toData } from './json.ts';

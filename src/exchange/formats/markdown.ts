@@ -1,10 +1,10 @@
 // The log as a page to commit. The same events give the same bytes: it holds no clock, commit or version.
-import { standingVerdicts, statusOf } from '../../recall/standing.ts';
+import { groupBy } from '../../common/collections.ts';
+import { standingVerdicts, statusOf } from '../../recall/verdicts/standing.ts';
 import { sha256 } from '../../record/hash.ts';
 import { escapeCodeUnit } from '../../record/line.ts';
 import { compareRecords, compareText, type Event } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { groupBy } from '../../record/sequence.ts';
 import { dateIn } from '../../record/time.ts';
 
 const SECTIONS = ['Tried and reverted', 'Considered and rejected', 'Re-opened', 'Active decisions'] as const;

@@ -1,8 +1,8 @@
 // A branch's commits, and which of them a revert's message means.
+import { remember } from '../../common/collections.ts';
 import type { Commit } from '../../git/git.ts';
 import { type RevertMessage, withoutPullRequest } from '../../git/revert-message.ts';
 import { SHORTEST_HASH } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
 
 export class Ancestry {
   /** No child before its parent. */

@@ -1,6 +1,6 @@
 // A story as events. Each id is derived from commits and a path, so every import of one history gives the same events.
+import { formatHunks } from '../../common/patch.ts';
 import type { Commit } from '../../git/git.ts';
-import { formatHunks } from '../../git/patch.ts';
 import { readRevert, splitMessage } from '../../git/revert-message.ts';
 import type { SchemaItem } from '../../recall/edits/models.ts';
 import type { EventInput } from '../../record/draft.ts';

@@ -1,10 +1,10 @@
 // Reads from git what the stories are told from: a fixed number of runs, however many reverts there are.
 import { join } from 'node:path';
+import type { FilePatch } from '../../common/patch.ts';
 import { commitPatches } from '../../git/commit-patches.ts';
 import type { Commit, Git } from '../../git/git.ts';
 import { isShallow } from '../../git/head.ts';
 import { blobsOfPair } from '../../git/line-diff.ts';
-import type { FilePatch } from '../../git/patch.ts';
 import { readRevert } from '../../git/revert-message.ts';
 import { gitPath } from '../../git/store-at.ts';
 import { distinctiveLines } from '../../recall/edits/lines.ts';

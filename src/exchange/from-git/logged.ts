@@ -1,13 +1,13 @@
 // Which stories the log already tells, from an earlier import or from those who were there.
+import { remember } from '../../common/collections.ts';
+import { type FilePatch, signedLines } from '../../common/patch.ts';
 import type { Commit } from '../../git/git.ts';
-import { type FilePatch, signedLines } from '../../git/patch.ts';
-import { isStanding } from '../../recall/links.ts';
+import { isStanding } from '../../recall/verdicts/links.ts';
 import { VERDICTS } from '../../record/keys.ts';
 import { parseLine } from '../../record/line.ts';
 import { findEvents } from '../../record/lookup.ts';
 import { type Event, GIT_IMPORT, SHORTEST_HASH } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { remember } from '../../record/sequence.ts';
 import { changesetOf } from './events.ts';
 import { isInStore, type Story } from './stories.ts';
 

@@ -1,9 +1,9 @@
 // Walks history from old to new, and tells for each revert what was tried, and what became of it afterwards.
+import { remember } from '../../common/collections.ts';
+import { type FilePatch, signedLines } from '../../common/patch.ts';
 import type { Commit } from '../../git/git.ts';
-import { type FilePatch, signedLines } from '../../git/patch.ts';
 import type { RevertMessage } from '../../git/revert-message.ts';
 import { changedLines, isReturn, isSlight, without } from '../../recall/edits/lines.ts';
-import { remember } from '../../record/sequence.ts';
 import { STORE_NAME } from '../../store/locate.ts';
 import type { Omission } from '../importing.ts';
 import type { Ancestry } from './ancestry.ts';

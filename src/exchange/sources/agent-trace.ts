@@ -1,7 +1,7 @@
 // Agent Trace records as rows. One that Selvedge wrote holds its events; any other says that files were modified.
+import { remember } from '../../common/collections.ts';
 import { isObject } from '../../common/json.ts';
 import { derivedId } from '../../record/hash.ts';
-import { remember } from '../../record/sequence.ts';
 import type { Row } from './rows.ts';
 
 export const VENDOR_KEY = 'dev.selvedge';

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { formatSize } from '../../record/draft.ts';
+import { formatSize } from '../../common/wording.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { compareText } from '../../record/record.ts';
 import { isSystemError } from '../../store/files.ts';

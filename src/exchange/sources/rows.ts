@@ -1,8 +1,8 @@
 // Rows of JSON, CSV or a database, as events. Names are matched loosely, and nothing in a row is dropped.
+import { remember } from '../../common/collections.ts';
 import { isObject, parseJson } from '../../common/json.ts';
 import { ENTITY_TYPES, EVENT_FIELDS, type EventInput } from '../../record/draft.ts';
 import { type EntityType, FORMAT_VERSION } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
 import { readInstant } from '../../record/time.ts';
 import type { ImportItem } from '../importing.ts';
 

@@ -1,7 +1,7 @@
 // Which commit first held each stretch of a store's file, worked out from sizes.
 // A commit that grew a file is presumed to have appended to it, and a merge whose sizes add up to have put their lines
 // after ours. Where that puts a boundary inside a line, the commit at fault is opened and compared line by line.
-import { remember } from '../../record/sequence.ts';
+import { remember } from '../../common/collections.ts';
 import { eachLine } from '../../store/log-files.ts';
 import type { Git } from '../git.ts';
 import type { Past, PastCommit } from './past.ts';

@@ -1,9 +1,9 @@
 // Knowing a revert whose message does not say so: its diff is the exact opposite of an earlier commit's.
 // The store's own files are left out, since a merge driver keeps their lines, and so that cutting the log is no revert.
+import { groupBy } from '../../common/collections.ts';
 import { sha256 } from '../../record/hash.ts';
 import { textKey } from '../../record/keys.ts';
 import { compareText } from '../../record/record.ts';
-import { groupBy } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import type { FileChange, Git } from '../git.ts';
 import { diffBlobs } from '../line-diff.ts';

@@ -1,18 +1,19 @@
 // Asking an agent for its reasons, while it still has them.
-import { framed, listed } from '../../recall/briefing.ts';
+import { remember, take } from '../../common/collections.ts';
+import { framed, listed } from '../../recall/agents/briefing.ts';
+import { isGenerated } from '../../recall/edits/code.ts';
 import { editFromTexts, linesOf } from '../../recall/edits/edit.ts';
 import { filterEvents } from '../../recall/filter.ts';
 import { isTruncated } from '../../record/draft.ts';
 import { inScope } from '../../record/entity.ts';
 import { type Event, timeOf } from '../../record/record.ts';
-import { remember, take } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
 import { type Answer, read } from '../reading.ts';
-import { workspaceOf } from '../workspace.ts';
 import { committedText, uncommittedFiles } from './changed-files.ts';
 import { type EditNote, Session, type SessionInput } from './session.ts';
-import { isGenerated, markOf, modifiedAt, structureOf } from './work-notes.ts';
+import { markOf, modifiedAt, structureOf } from './work-notes.ts';
+import { workspaceOf } from './workspace.ts';
 
 const SIGNIFICANT_LINES = 30;
 const MAX_NAMED = 8;

@@ -1,20 +1,20 @@
 // What goes into each section of the digest.
-import { type Briefed, brief, describe, grouped, listed, named, quote } from '../../recall/briefing.ts';
+import { take } from '../../common/collections.ts';
+import { type Briefed, brief, describe, grouped, listed, named, quote } from '../../recall/agents/briefing.ts';
+import { type DigestSections, type Item, nearestFirst, type Section } from '../../recall/agents/digest.ts';
 import { recentChangesets } from '../../recall/changesets.ts';
-import { type BriefClaim, type TaskBrief, taskBriefs } from '../../recall/claim-rows.ts';
-import { conditionOf } from '../../recall/conditions.ts';
-import { type DigestSections, type Item, nearestFirst, type Section } from '../../recall/digest.ts';
-import { attemptsClosedBy } from '../../recall/links.ts';
-import { foremost, nextDue, type Queued, reviewQueue } from '../../recall/review-queue.ts';
-import { standingEntities } from '../../recall/standing.ts';
-import { decisionWithId, WATCHES, watchOf } from '../../recall/watches.ts';
+import { type BriefClaim, type TaskBrief, taskBriefs } from '../../recall/claims/task-briefs.ts';
+import { conditionOf } from '../../recall/expiry/conditions.ts';
+import { foremost, nextDue, type Queued, reviewQueue } from '../../recall/expiry/review-queue.ts';
+import { decisionWithId, WATCHES, watchOf } from '../../recall/expiry/watches.ts';
+import { attemptsClosedBy } from '../../recall/verdicts/links.ts';
+import { standingEntities } from '../../recall/verdicts/standing.ts';
 import { expectToHash } from '../../record/hash.ts';
 import type { EventEntry } from '../../record/lookup.ts';
 import { hasCondition, shortId } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { take } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
-import { Conditions } from '../conditions.ts';
+import { Conditions } from '../expiry/conditions.ts';
 import type { Reading } from '../reading.ts';
 
 const ITEMS_PER_SECTION = 5;

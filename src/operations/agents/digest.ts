@@ -1,5 +1,5 @@
 // What an agent is told when its session starts.
-import { renderDigest } from '../../recall/digest.ts';
+import { renderDigest } from '../../recall/agents/digest.ts';
 import { newestFirst } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
@@ -59,6 +59,6 @@ export async function sessionDigest(store: Store, { task, ...input }: DigestInpu
 }
 
 async function unheldIds(store: Store, reading: Reading): Promise<string[]> {
-  const { unheldVerdicts } = await import('../unheld.ts');
+  const { unheldVerdicts } = await import('../journal/unheld.ts');
   return (await unheldVerdicts(store, reading)).sort(newestFirst).map(({ record }) => record.id);
 }

@@ -1,8 +1,16 @@
 // What the gate says: the verdicts, why the change runs into them, and the way forward.
-import { brief, describe, framed, grouped, isPlainWord, quote, supersedeCommand } from '../../recall/briefing.ts';
+import {
+  brief,
+  describe,
+  framed,
+  grouped,
+  isPlainWord,
+  quote,
+  supersedeCommand,
+} from '../../recall/agents/briefing.ts';
 import type { Hit } from '../../recall/edits/match.ts';
-import { commitOfRevert } from '../../recall/linking.ts';
-import { attemptsClosedBy } from '../../recall/links.ts';
+import { attemptsClosedBy } from '../../recall/verdicts/links.ts';
+import { commitOfRevert } from '../../recall/verdicts/new-links.ts';
 import { type Event, hasCondition, shortId } from '../../record/record.ts';
 import { newestFirst } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
@@ -22,7 +30,7 @@ export async function explainHits(
   const { stale_days: staleDays } = settings;
   const canLapse = staleDays > 0 || hits.some(({ verdict }) => hasCondition(verdict.record));
   const conditions = canLapse
-    ? new (await import('../conditions.ts')).Conditions(store, reading, { staleDays })
+    ? new (await import('../expiry/conditions.ts')).Conditions(store, reading, { staleDays })
     : undefined;
   const briefed = [];
   for (const { verdict, why } of hits) briefed.push({ ...brief(verdict, await conditions?.of(verdict.record)), why });

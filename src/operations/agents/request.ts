@@ -1,8 +1,8 @@
 // What an agent is told when the user asks for something that was ruled out.
-import { brief, describe, framed } from '../../recall/briefing.ts';
-import { decisionWithId } from '../../recall/watches.ts';
+import { brief, describe, framed } from '../../recall/agents/briefing.ts';
+import { decisionWithId } from '../../recall/expiry/watches.ts';
 import type { Store } from '../../store/locate.ts';
-import { verdictsForRequest } from '../prior-attempts.ts';
+import { verdictsForRequest } from '../attempts/prior-attempts.ts';
 import { type Answer, read } from '../reading.ts';
 import { Session, type SessionInput } from './session.ts';
 

@@ -5,7 +5,7 @@ import { textKey } from '../../record/keys.ts';
 import { DAY } from '../../record/time.ts';
 import { ifPossible, localFolder } from '../../store/files.ts';
 import { lookAt, type Store } from '../../store/locate.ts';
-import { appendLocal, readLocal } from '../local-lines.ts';
+import { appendLocal, readLocal } from './local-lines.ts';
 
 const FOLDER = 'sessions';
 const KEPT_DAYS = 30;

@@ -1,11 +1,11 @@
 // What was asked, delivered, denied and logged in this worktree, from its local counters.
+import { groupBy } from '../../common/collections.ts';
 import { filterEvents } from '../../recall/filter.ts';
 import { isTruncated } from '../../record/draft.ts';
-import { groupBy } from '../../record/sequence.ts';
 import { parseSince, toTimestamp } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import { type Answer, read } from '../reading.ts';
-import { type CountedUse, usesSince } from '../usage.ts';
+import { type CountedUse, usesSince } from './usage.ts';
 
 const RECENT_CALLS = 10;
 

@@ -1,5 +1,6 @@
 // What the gate notes of a change that it lets pass, so that capture can tell later whether the work mattered.
 import { join } from 'node:path';
+import { isGenerated } from '../../recall/edits/code.ts';
 import type { Change, Edit } from '../../recall/edits/edit.ts';
 import { entitiesOf } from '../../recall/edits/entities.ts';
 import { type Key, textKey } from '../../record/keys.ts';
@@ -38,9 +39,6 @@ export async function structureOf(change: Change): Promise<(path: string) => str
       .slice(0, MAX_ENTITIES)
       .map(({ entity }) => entity);
 }
-
-/** Lockfiles, which tools write at length. */
-export const isGenerated = (path: string): boolean => /([.-]lock(\.json|\.yaml|b)?|(^|\/)go\.sum)$/.test(path);
 
 /** 0 where there is no such file. */
 export const modifiedAt = ({ root }: Store, path: string): number => lookAt(join(root, path))?.mtimeMs ?? 0;

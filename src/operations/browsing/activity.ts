@@ -1,8 +1,8 @@
 // "What happened lately?", by entity.
+import { remember } from '../../common/collections.ts';
 import { alteredWarnings, type EventRow, toRow } from '../../recall/rows.ts';
 import type { EventEntry } from '../../record/lookup.ts';
 import { isVerdict } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
 import { parseSince, toTimestamp } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import { type Answer, read } from '../reading.ts';

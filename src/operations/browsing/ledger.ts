@@ -1,13 +1,14 @@
 // "Who decided what, and who revised whom?"
 import type { Head } from '../../chain/link.ts';
+import { filter } from '../../common/collections.ts';
 import { filterEvents } from '../../recall/filter.ts';
-import { supersedersOf } from '../../recall/links.ts';
 import { alteredWarnings, type EventRow, toRow } from '../../recall/rows.ts';
+import { supersedersOf } from '../../recall/verdicts/links.ts';
 import { EVENTS, UNCHAINED } from '../../record/keys.ts';
 import { type EventEntry, eventWithId } from '../../record/lookup.ts';
 import { compareText } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { filter, mergeNewestFirst } from '../../record/sequence.ts';
+import { mergeNewestFirst } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import { entityPathIn } from '../input.ts';
 import { verify } from '../integrity/verify.ts';

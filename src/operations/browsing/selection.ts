@@ -1,12 +1,12 @@
 // What the browsing operations share: which events are meant, and how many to show.
+import { filter } from '../../common/collections.ts';
 import { filterEvents } from '../../recall/filter.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import type { EventEntry } from '../../record/lookup.ts';
 import { compareText } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { filter } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
-import { toFilter } from '../events.ts';
+import { toFilter } from '../input.ts';
 
 /** Empty means any. */
 export interface Selection {

@@ -1,6 +1,6 @@
-import { standingVerdicts, statusOf } from '../../recall/standing.ts';
+import { first } from '../../common/collections.ts';
+import { standingVerdicts, statusOf } from '../../recall/verdicts/standing.ts';
 import type { Records } from '../../record/records.ts';
-import { first } from '../../record/sequence.ts';
 
 export type EntityState = 'active' | 'removed' | 'reverted' | 'rejected' | 'reopened';
 

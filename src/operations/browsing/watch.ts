@@ -1,7 +1,7 @@
 // Following the log. What is new is told by id, never by time or position: git rewrites the file and brings old events.
 import { setTimeout } from 'node:timers/promises';
-import { Lineage } from '../../recall/lineage.ts';
 import { alteredWarnings, type EventRow, toRow } from '../../recall/rows.ts';
+import { Lineage } from '../../recall/verdicts/lineage.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { type EventEntry, isEventEntry, withId } from '../../record/lookup.ts';
 import { compareRecords } from '../../record/record.ts';
@@ -9,9 +9,9 @@ import type { Records } from '../../record/records.ts';
 import type { Mark } from '../../store/index/manifest.ts';
 import type { JournalEntry } from '../../store/journal.ts';
 import type { Store } from '../../store/locate.ts';
-import { toFilter } from '../events.ts';
+import { toFilter } from '../input.ts';
+import { holdsId, toEntry } from '../journal/strays.ts';
 import { type Answer, type Reading, read } from '../reading.ts';
-import { holdsId, toEntry } from '../strays.ts';
 import { JournalTail } from './journal-tail.ts';
 import { type Selection, selected } from './selection.ts';
 

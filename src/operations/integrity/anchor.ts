@@ -3,19 +3,20 @@ import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { type Anchor, anchorOf, checkAnchor, graphOf } from '../../chain/anchor.ts';
+import { filter, first } from '../../common/collections.ts';
+import { counted } from '../../common/wording.ts';
 import { validate } from '../../generated/anchor.check.js';
 import { openGit, requireGit } from '../../git/git.ts';
 import { readHead } from '../../git/head.ts';
 import { changesSince } from '../../git/history/uncommitted.ts';
 import { checkSignature, createTag, readTag } from '../../git/tags.ts';
 import { SelvedgeError } from '../../record/error.ts';
-import { filter, first } from '../../record/sequence.ts';
 import { toTimestamp } from '../../record/time.ts';
 import { refuseLink, replaceFile } from '../../store/files.ts';
 import { lookAt, type Store } from '../../store/locate.ts';
 import type { LogFiles } from '../../store/log-files.ts';
 import type { Answer } from '../reading.ts';
-import { type Check, chainIntact, historyIntact, logReadable, type Problem, records, toCheck } from './checks.ts';
+import { type Check, chainIntact, historyIntact, logReadable, type Problem, toCheck } from './checks.ts';
 import { gatherEvidence } from './evidence.ts';
 import { recordsOf, withLog } from './log-pass.ts';
 
@@ -129,12 +130,12 @@ function logAgainst(anchor: Anchor, log: LogFiles): Check {
     next,
   });
   const problems = missing.map((hash) => ({ ...rewritten(`no record has the hash ${hash}`), hash }));
-  const later = `${records(unanchored)} unanchored`;
+  const later = `${counted(unanchored, 'record')} unanchored`;
   const others: Problem[] = [];
   if (missing.length === 0 && covered !== anchor.count)
-    others.push(rewritten(`it has ${records(covered)}, not ${anchor.count}`));
+    others.push(rewritten(`it has ${counted(covered, 'record')}, not ${anchor.count}`));
   if (removedSince > 0) {
-    const message = `Tombstones written after the anchor stand for ${records(removedSince)} that it covers; ${later}`;
+    const message = `Tombstones written after the anchor stand for ${counted(removedSince, 'record')} that it covers; ${later}`;
     others.push({
       code: 'removed_since',
       status: 'WARN',
@@ -142,7 +143,7 @@ function logAgainst(anchor: Anchor, log: LogFiles): Check {
       next: 'Check that the prune or redaction was meant.',
     });
   }
-  const passed = `The anchor holds: ${records(covered)} unchanged, ${later}.`;
+  const passed = `The anchor holds: ${counted(covered, 'record')} unchanged, ${later}.`;
   return { ...toCheck('anchor', 'must_fail', [...problems, ...others], passed), unanchored };
 }
 

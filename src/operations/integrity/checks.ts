@@ -7,9 +7,10 @@ import {
   type FindingCode,
   namesOf,
 } from '../../chain/check.ts';
+import { counted } from '../../common/wording.ts';
 import { DAMAGE_TEXT } from '../../record/line.ts';
+import type { LostRecord } from '../history/lost.ts';
 import type { Evidence, Place } from './evidence.ts';
-import type { LostRecord } from './lost.ts';
 
 export type Status = 'PASS' | 'WARN' | 'FAIL' | 'INFO';
 
@@ -117,7 +118,7 @@ export function chainIntact(evidence: Evidence): Check {
     'chain_intact',
     'must_fail',
     problems,
-    `Hashes and parents match for ${records(evidence.chain.records)}.`,
+    `Hashes and parents match for ${counted(evidence.chain.records, 'record')}.`,
   );
 }
 
@@ -178,5 +179,4 @@ export function missingCommits({ isInGit, uncommitted }: Evidence): Check {
   return toCheck('missing_git_commit', 'should_warn', late, 'No event has waited over an hour for a commit.');
 }
 
-export const records = (count: number): string => `${count} ${count === 1 ? 'record' : 'records'}`;
 const short = (commit: string): string => commit.slice(0, 7);

@@ -1,23 +1,23 @@
 // Whether the store is set up so that its records reach the team, and survive there.
 import { join, relative } from 'node:path';
+import { remember } from '../../common/collections.ts';
+import { counted, formatSize } from '../../common/wording.ts';
 import { type Git, openGit } from '../../git/git.ts';
 import { isShallow } from '../../git/head.ts';
 import { attributeOf, ignoreRules } from '../../git/path-rules.ts';
 import { storePath } from '../../git/store-at.ts';
-import { formatSize } from '../../record/draft.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import { EVENTS } from '../../record/keys.ts';
 import { findEvents } from '../../record/lookup.ts';
 import { renamedFrom, shortId } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
 import { hasLog, INCOMING_NAME, LOG_NAME, lookAt, type Store } from '../../store/locate.ts';
 import { LogFiles } from '../../store/log-files.ts';
 import { CONFIG_NAME, readSettings, type Settings } from '../../store/settings.ts';
 import { ATTRIBUTES_LINE, ATTRIBUTES_NAME, hasUnionAttribute } from '../../store/write.ts';
+import { unheldVerdicts } from '../journal/unheld.ts';
 import { driverState } from '../merging/register.ts';
 import { type Answer, read } from '../reading.ts';
-import { unheldVerdicts } from '../unheld.ts';
-import { records, type Status } from './checks.ts';
+import type { Status } from './checks.ts';
 import { verify } from './verify.ts';
 
 export interface Diagnosis {
@@ -88,7 +88,7 @@ async function log({ store }: Patient): Promise<Finding> {
   if (first?.code === 'no_log' && count === 1) return fail(`There is no Selvedge log in ${store.root}.`, INIT);
   return first
     ? fail(`${first.message}${andMore(count)}.`, ['selvedge', 'repair'])
-    : pass(`${join(store.dir, LOG_NAME)} verifies: ${records(chain_manifest.records)}.`);
+    : pass(`${join(store.dir, LOG_NAME)} verifies: ${counted(chain_manifest.records, 'record')}.`);
 }
 
 function settings({ settings: { problems } }: Patient): Finding {

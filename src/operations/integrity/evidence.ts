@@ -4,9 +4,9 @@ import { isEvent, isGraft, type LogRecord, timeOf } from '../../record/record.ts
 import { MINUTE } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import type { LogFiles } from '../../store/log-files.ts';
-import { isHeld } from './held.ts';
+import { isHeld } from '../history/held.ts';
+import { type HistoryOptions, type Losses, type LostRecord, removals } from '../history/lost.ts';
 import { checkLog } from './log-pass.ts';
-import { type HistoryOptions, type Losses, type LostRecord, removals } from './lost.ts';
 
 export type Place = Omit<Finding, 'code'>;
 
@@ -58,7 +58,8 @@ export async function gatherEvidence(store: Store, log: LogFiles, options: Histo
     lost,
     gaps: history.gaps,
     scope: scopeOf(options),
-    elsewhere: missing.size > 0 ? await (await import('./left-behind.ts')).addedElsewhere(store, missing) : missing,
+    elsewhere:
+      missing.size > 0 ? await (await import('../history/left-behind.ts')).addedElsewhere(store, missing) : missing,
     loneChangesets: [...changesets.values()].filter((place) => place !== undefined),
     uncommitted,
   };

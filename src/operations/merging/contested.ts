@@ -2,9 +2,9 @@
 // the few lines that bear on the entities that arrived, and asks recall about those.
 import type { MergedLog } from '../../chain/merge.ts';
 import type { LazyLine } from '../../chain/version.ts';
-import { STANDING } from '../../recall/standing.ts';
+import { remember } from '../../common/collections.ts';
+import { STANDING } from '../../recall/verdicts/standing.ts';
 import { type Event, isAddition, isAmend, isEvent, isVerdict, renamedFrom } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
 import { recordsInMemory } from '../../record/served.ts';
 
 const EVENT_HEAD = /^\{"change_type":"(\w+)","entity_path":"([ !#-[\]-~]*)"/;

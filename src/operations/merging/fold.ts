@@ -2,8 +2,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeFinding } from '../../chain/check.ts';
-import type { Edge } from '../../chain/edges.ts';
-import { edgeName, graftFor } from '../../chain/link.ts';
+import { type Edge, edgeName } from '../../chain/edges.ts';
+import { graftFor } from '../../chain/link.ts';
 import { parentsFirst } from '../../chain/order.ts';
 import { hashesTombstonedBy, type LazyLine } from '../../chain/version.ts';
 import { defaultBranch, openGit } from '../../git/git.ts';
@@ -13,10 +13,10 @@ import { hasLog, INCOMING_NAME, LOG_NAME, lookAt, type Store } from '../../store
 import { type LogFile, type LogFiles, Outdated, signatureOf } from '../../store/log-files.ts';
 import { rewriteLog } from '../../store/write.ts';
 import { checkLog } from '../integrity/log-pass.ts';
+import { bytesOf, type FileLines, readFileLines, toLine } from '../maintenance/file-lines.ts';
+import { needsRepair } from '../maintenance/mending.ts';
 import type { Answer } from '../reading.ts';
 import { exclusively } from '../writing.ts';
-import { bytesOf, type FileLines, readFileLines, toLine } from './files.ts';
-import { needsRepair } from './mending.ts';
 
 export interface Folded {
   /** Incoming files that were emptied into the log. */

@@ -1,5 +1,5 @@
 // The patch format of the apply_patch tool, which Codex, Copilot and OpenCode share.
-import type { FilePatch } from '../../git/patch.ts';
+import type { FilePatch } from '../../common/patch.ts';
 import { type Edit, editFromPatch, editFromTexts, linesOf, type Workspace } from './edit.ts';
 
 /** The edits of a `*** Begin Patch` text. Files outside the project are left out. */

@@ -1,5 +1,5 @@
 // Telling code from what only talks about it: comments, documents and sentences in strings. No file is parsed.
-import { surplus } from '../../record/sequence.ts';
+import { surplus } from '../../common/collections.ts';
 import { type Edit, linesOf } from './edit.ts';
 
 const kinds = (names: string): Set<string> => new Set(names.split(/\s/));
@@ -56,3 +56,6 @@ export const withoutSentences = (line: string): string =>
   line.replace(/"[^"]*"|'[^']*'|`[^`]*`/g, (string) =>
     string.split(' ', 3).length < 3 ? string : ` ${string.match(/\$\{[^{}]*\}/g)?.join(' ') ?? ''} `,
   );
+
+/** Lockfiles, which tools write at length. */
+export const isGenerated = (path: string): boolean => /([.-]lock(\.json|\.yaml|b)?|(^|\/)go\.sum)$/.test(path);

@@ -1,6 +1,6 @@
 // What the gate is asked about: edits that are about to be made, whatever tool makes them.
-import type { FilePatch } from '../../git/patch.ts';
-import { surplus } from '../../record/sequence.ts';
+import { once, surplus } from '../../common/collections.ts';
+import type { FilePatch } from '../../common/patch.ts';
 
 export interface Edit {
   /** Relative to the project's root, with forward slashes. */
@@ -127,12 +127,4 @@ export function linesOf(text: string): string[] {
   const lines = withNewlines(text).split('\n');
   if (lines.at(-1) === '') lines.pop();
   return lines;
-}
-
-export function once<T>(make: () => T): () => T {
-  let made: [T] | undefined;
-  return () => {
-    made ??= [make()];
-    return made[0];
-  };
 }

@@ -1,5 +1,5 @@
 // Which lines tell an attempt from other code, and how many of them make a return.
-import { parsePatch, signedLines } from '../../git/patch.ts';
+import { parsePatch, signedLines } from '../../common/patch.ts';
 import { codeOf } from './code.ts';
 import { withNewlines } from './edit.ts';
 

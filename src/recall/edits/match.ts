@@ -1,11 +1,11 @@
 // The gate's question: which standing verdicts does this change run into? docs/gate.md states the rules.
+import { surplus } from '../../common/collections.ts';
 import { onKey, textKey } from '../../record/keys.ts';
 import { type EventEntry, findEvents, isEventEntry } from '../../record/lookup.ts';
 import { type Event, isAddition, isDeletion } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { surplus } from '../../record/sequence.ts';
-import { Lineage, parentsOf } from '../lineage.ts';
-import { attemptsClosedBy, isStanding } from '../links.ts';
+import { Lineage, parentsOf } from '../verdicts/lineage.ts';
+import { attemptsClosedBy, isStanding } from '../verdicts/links.ts';
 import { codeOf, isDocument } from './code.ts';
 import { type Change, type Edit, linesOf } from './edit.ts';
 import { type EntityChange, entitiesOf } from './entities.ts';

@@ -1,5 +1,5 @@
 // The tables and columns that a file declares: in SQL, in a migration's calls, or in a model.
-import { surplus } from '../../record/sequence.ts';
+import { surplus } from '../../common/collections.ts';
 import { findDdl, readDdl, type SchemaChange } from '../ddl/read.ts';
 import { codeOf, kindOf } from './code.ts';
 import { type Edit, linesOf } from './edit.ts';

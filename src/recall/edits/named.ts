@@ -1,6 +1,6 @@
 // What a verdict without a diff rules out, read from its words: "Redis" in "Rejected Redis; the LRU is enough".
 import type { Event } from '../../record/record.ts';
-import { type Term, termsOf, wordsOf } from '../words.ts';
+import { type Term, termsOf, wordsOf } from '../words/words.ts';
 import { addedCode, codeOf, isDocument, withoutSentences } from './code.ts';
 import type { Edit } from './edit.ts';
 

@@ -1,10 +1,10 @@
 // Whether a change brings back the code that a verdict ruled out.
+import { remember, take } from '../../common/collections.ts';
 import { changesetKey } from '../../record/keys.ts';
 import { type EventEntry, findEvents, isEventEntry } from '../../record/lookup.ts';
 import { type Event, isVerdict } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { remember, take } from '../../record/sequence.ts';
-import { attemptsClosedBy, isStanding, revertsOf } from '../links.ts';
+import { attemptsClosedBy, isStanding, revertsOf } from '../verdicts/links.ts';
 import { isData, isDocument } from './code.ts';
 import type { Change, Edit } from './edit.ts';
 import { GATE_KEYS, linesOfEvent, lowestKeys } from './keys.ts';

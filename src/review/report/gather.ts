@@ -1,20 +1,20 @@
 // Collecting what a report shows. Whatever is a judgement is made here, by recall, and none in the page.
 import { basename } from 'node:path';
+import { remember } from '../../common/collections.ts';
 import { readHead } from '../../git/head.ts';
 import { stateOf } from '../../operations/browsing/state.ts';
-import { commitsOf } from '../../operations/integrity/commits.ts';
+import { needingReview } from '../../operations/expiry/stale.ts';
+import { commitsOf } from '../../operations/history/commits.ts';
 import { verify } from '../../operations/integrity/verify.ts';
 import { type Answer, type Reading, read } from '../../operations/reading.ts';
-import { needingReview } from '../../operations/stale.ts';
+import { FLAGS } from '../../recall/expiry/flag-names.ts';
 import { filterEvents } from '../../recall/filter.ts';
-import { FLAGS } from '../../recall/flag-names.ts';
-import { parentsOf } from '../../recall/lineage.ts';
-import { isStanding } from '../../recall/links.ts';
 import { alteredWarnings, type Label, labelsOf } from '../../recall/rows.ts';
+import { parentsOf } from '../../recall/verdicts/lineage.ts';
+import { isStanding } from '../../recall/verdicts/links.ts';
 import type { EventEntry } from '../../record/lookup.ts';
 import { type Event, isChained, isRemoval, renamedFrom, timeOf } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { remember } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import type { ReportData, ReportEvent } from './data.ts';
 

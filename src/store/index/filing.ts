@@ -1,8 +1,8 @@
 // Reads a stretch of the log and files each line's position under its keys, in the order of reads.
+import { remember } from '../../common/collections.ts';
 import { DAMAGED, type Key } from '../../record/keys.ts';
 import { parseLineQuickly } from '../../record/line.ts';
 import { compareText, type LogRecord, timeOf } from '../../record/record.ts';
-import { remember } from '../../record/sequence.ts';
 import { type Block, eachLine, type LogFiles } from '../log-files.ts';
 import { buildPostings } from './postings.ts';
 

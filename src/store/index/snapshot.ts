@@ -1,12 +1,13 @@
 // The lines of one state of the log, looked up through the index.
 import { headsOf } from '../../chain/heads.ts';
 import type { Head } from '../../chain/link.ts';
+import { filter, first, remember } from '../../common/collections.ts';
 import { DAMAGED, EVENTS, FUTURE, type Key, OTHER_KINDS } from '../../record/keys.ts';
 import { type Damage, parseLine, parseLineQuickly } from '../../record/line.ts';
 import type { Line, Lines } from '../../record/lines.ts';
 import type { LogRecord } from '../../record/record.ts';
 import type { KeyFamily } from '../../record/records.ts';
-import { filter, first, mergeNewestFirst, newestFirst, remember } from '../../record/sequence.ts';
+import { mergeNewestFirst, newestFirst } from '../../record/sequence.ts';
 import { eachLine, type LogFiles, Outdated } from '../log-files.ts';
 import type { Cache } from './cache.ts';
 import { type Manifest, type Mark, unchangedSince } from './manifest.ts';

@@ -1,9 +1,9 @@
 // Brings the index up to date: keeps the segments whose bytes are unchanged, and files the rest.
 import { HeadCandidates } from '../../chain/heads.ts';
 import type { Head } from '../../chain/link.ts';
+import { remember } from '../../common/collections.ts';
 import { idKey, idsOf, type Key, keysOf } from '../../record/keys.ts';
 import { parseLineQuickly } from '../../record/line.ts';
-import { remember } from '../../record/sequence.ts';
 import { uniqueName } from '../files.ts';
 import type { Block, LogFiles } from '../log-files.ts';
 import { packWords } from './cache.ts';
