@@ -4,8 +4,7 @@ import { type Answer, read } from '../operations/reading.ts';
 import { write } from '../operations/writing.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { sameContent } from '../record/hash.ts';
-import { EVENTS, FUTURE, kindKey, OTHER_KINDS } from '../record/keys.ts';
-import { withId } from '../record/lookup.ts';
+import { EVENTS, FUTURE, idKey, kindKey, OTHER_KINDS } from '../record/keys.ts';
 import { isTombstone, type LogRecord } from '../record/record.ts';
 import type { Records } from '../record/records.ts';
 import { removes } from '../record/served.ts';
@@ -116,9 +115,13 @@ async function select(log: Records, arrivals: readonly Arrival[]): Promise<Omit<
   const tally = new Tally();
   const removed = removedIds(log);
   const isEmpty = log.estimate(EVENTS) + log.estimate(OTHER_KINDS) + log.estimate(FUTURE) === 0;
+  const isLogged = (id: string): boolean => {
+    for (const { record, origin } of log.find([idKey(id)])) if (record.id === id && !origin) return true;
+    return false;
+  };
   const fresh = arrivals.filter(({ record: { id }, place, notes }) => {
     if (removed.has(id)) tally.skip('pruned or redacted from the log', place);
-    else if (!isEmpty && withId(log, id).some((entry) => !entry.origin)) tally.skip('already in the log', place);
+    else if (!isEmpty && isLogged(id)) tally.skip('already in the log', place);
     else {
       for (const note of notes) tally.warn(note, place);
       return true;

@@ -127,7 +127,8 @@ function ownEvents(records: Records, added: readonly (LogRecord | Damage)[]) {
   const imported = new Set(events.filter(({ agent }) => agent === GIT_IMPORT).map(({ id }) => id));
   // Reviewers are shown the lifting of an older verdict, whatever agent it names.
   for (const { id, supersedes } of events) if (supersedes && !imported.has(supersedes)) imported.delete(id);
-  const entries = events.flatMap(({ id }) => (imported.has(id) ? [] : (eventWithId(records, id) ?? [])));
+  const ids = [...new Set(events.map(({ id }) => id))];
+  const entries = ids.flatMap((id) => (imported.has(id) ? [] : (eventWithId(records, id) ?? [])));
   return { own: new Map(entries.sort(newestFirst).map((entry) => [entry.record.id, entry])), imported: imported.size };
 }
 

@@ -148,7 +148,7 @@ const CLONES = {
   },
   'thousands of twins of one id': {
     events: many(5000, (at) => verdict('src/a.ts', { reasoning: `The cache, take ${at}` })),
-    calls: 'prior-attempts, log',
+    calls: 'log, review, import a log',
   },
   'thousands of lines that claim one hash': {
     lines: many(5000, (at) => JSON.stringify({ ...link(verdict('src/a.ts'), []), id: `forged-${at}` })),
