@@ -3,7 +3,8 @@ import { isDocument, isGenerated } from '../recall/edits/code.ts';
 import { entitiesOf } from '../recall/edits/entities.ts';
 import { foldedName } from '../recall/edits/keys.ts';
 import { isWatched } from '../recall/edits/watched.ts';
-import { ancestorLengths, fileOf } from '../record/entity.ts';
+import { parentsOf } from '../recall/verdicts/lineage.ts';
+import { fileOf } from '../record/entity.ts';
 import type { Branch } from './branch.ts';
 
 /** An event covers its file, the files under its folder, and those that change its table, column, package or variable. */
@@ -16,9 +17,7 @@ export async function findUnlogged({ change, own, settings, rollbacks }: Branch)
     if (names.has(name) || names.has(name.split('.', 1)[0] as string)) covered.add(edit?.path);
   }
   const isLogged = (path: string): boolean =>
-    [path.length, ...ancestorLengths({ entity_path: path, entity_type: 'file' })].some((length) =>
-      logged.has(path.slice(0, length)),
-    );
+    [path, ...parentsOf({ entity_path: path, entity_type: 'file' })].some((name) => logged.has(name));
   const unlogged: string[] = [];
   for (const { path, movedFrom = path, added, removed } of change.edits) {
     if (added.length + removed.length === 0 || isDocument(path) || isGenerated(path)) continue;

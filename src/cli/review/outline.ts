@@ -1,8 +1,9 @@
 // What a review says, in words. The terminal, the comment and the annotations each lay this out in their own way.
-import { remember } from '../../common/collections.ts';
-import { counted } from '../../common/wording.ts';
+import { groupBy, remember } from '../../common/collections.ts';
+import { counted, someOf } from '../../common/wording.ts';
 import type { EventRow } from '../../recall/rows.ts';
 import { shortId } from '../../record/record.ts';
+import { dateIn } from '../../record/time.ts';
 import type { Clash } from '../../review/clashes.ts';
 import type { Loss } from '../../review/losses.ts';
 import type { Reopening, Review } from '../../review/review.ts';
@@ -130,9 +131,7 @@ class Wording {
   }
 
   names(names: readonly string[]): string {
-    const distinct = [...new Set(names)];
-    const shown = distinct.slice(0, MAX_NAMED).map((name) => this.quote(oneLine(name, PATH_WIDTH)));
-    return shown.join(', ') + (distinct.length > MAX_NAMED ? ` and ${distinct.length - MAX_NAMED} more` : '');
+    return someOf([...new Set(names)], MAX_NAMED, (name) => this.quote(oneLine(name, PATH_WIDTH)));
   }
 
   reason(text: string): string {
@@ -146,7 +145,7 @@ class Wording {
 
   private verdict({ change_type, timestamp, git_commit }: EventRow): string {
     const outcome = Object.hasOwn(OUTCOMES, change_type) ? OUTCOMES[change_type] : 'Decided';
-    const day = /^\d{4}-\d\d-\d\d/.exec(timestamp)?.[0];
+    const day = dateIn(timestamp);
     return [outcome, day, git_commit && `in ${this.quote(shortCommit(git_commit))}`].filter(Boolean).join(' ');
   }
 
@@ -167,9 +166,7 @@ function termsOf(row: EventRow): Item['details'] {
 
 /** Puts together what says the same. */
 function alike<T>(items: readonly T[], saying: (item: T) => unknown[]): [T, ...T[]][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) remember(groups, JSON.stringify(saying(item)), () => []).push(item);
-  return [...groups.values()] as [T, ...T[]][];
+  return [...groupBy(items, (item) => JSON.stringify(saying(item))).values()];
 }
 
 export const andMore = (count: number): string[] => (count > 0 ? [`and ${count} more`] : []);
