@@ -67,7 +67,11 @@ async function diffCommits(store: Store, head: string, commits: string[]): Promi
   const diffs = new Map<string, Changes>();
   // A line "A B" compares A with B as if B were its parent, under a heading of A. A missing A is passed over.
   const { status, stdout } = await tryGit(store, ['diff-tree', '--stdin', '--always', '-r', '-z', '--no-renames'], {
-    input: commits.map((commit) => `${commit} ${head}\n`).join(''),
+    // git would echo an id of another hash function into its output.
+    input: commits
+      .filter(({ length }) => length === head.length)
+      .map((commit) => `${commit} ${head}\n`)
+      .join(''),
   });
   const fields = status === 0 ? splitOutput(stdout) : [];
   let diff: Changes = new Map();

@@ -60,8 +60,9 @@ test('whatever is done to a tree, its state is the hash of what git add would li
     pasts.push({ ...toPastTree(tree), state: tree.state, lines: listed.split('\0').filter(Boolean) });
   }
   const now = await readWorkingTree(storeOf(repo));
-  const [unknown, ...changed] = await changedSince(storeOf(repo), now, [{ commit: '1'.repeat(40) }, ...pasts]);
-  assert.equal(unknown, undefined);
+  const strangers = [40, 64].map((length) => ({ commit: '1'.repeat(length) }));
+  const [short, long, ...changed] = await changedSince(storeOf(repo), now, [...strangers, ...pasts]);
+  assert.deepEqual([short, long], [undefined, undefined]);
   for (const [at, past] of pasts.entries()) {
     const both = [...past.lines, ...pasts.at(-1).lines];
     const differing = both.filter((line) => both.indexOf(line) === both.lastIndexOf(line));

@@ -5,6 +5,7 @@ import { blame, init, openStore, rebuildIndex, search, show, status, supersede }
 import { formatLine } from '../../src/record/line.ts';
 import { seeded } from '../helpers/random.ts';
 import { chained, project } from '../helpers/store.ts';
+import { NO_GIT } from '../integrity/scene.ts';
 
 const ids = (rows) => rows.map(({ id }) => id);
 
@@ -94,7 +95,7 @@ test('in hosted mode, status names the records that a commit left out', async ()
   assert.deepEqual((await status(store)).result.left_out, []);
   repo.write({ 'a.ts': '2' }).git('commit', '-qam', 'Change a');
   await log('b.ts', 'add');
-  for (const reader of [store, openStore({ ...store, env: { PATH: '' } })]) {
+  for (const reader of [store, openStore({ ...store, env: { ...store.env, ...NO_GIT } })]) {
     await rebuildIndex(reader);
     const { left_out, missing_git_commit } = (await status(reader)).result;
     assert.deepEqual([left_out[0].ids, missing_git_commit], [[id], 2]);
