@@ -1,5 +1,5 @@
 // Which old events can go without changing what any standing verdict says, or where it is found.
-import { filter, first, take } from '../../common/collections.ts';
+import { filter, remember, take } from '../../common/collections.ts';
 import { readExpiry } from '../../record/expiry.ts';
 import { EVENTS, linkKey, onKey } from '../../record/keys.ts';
 import { type EventEntry, eventWithId, findEvents } from '../../record/lookup.ts';
@@ -43,9 +43,12 @@ export function findPrunable(records: Records, cutoff: number, isRemoved: (id: s
   for (const path of new Set(standing.flatMap(({ record }) => watchedBy(record) ?? []))) {
     spare(take(changes(new Lineage(records, path, 'scope')), 1));
   }
+  const elsewhere = new Map<string, Event[]>();
+  const leadsToVerdict = ({ entity_path: path }: Event): boolean =>
+    remember(elsewhere, path, () => verdictsElsewhere(records, path)).some(({ id }) => !doomed.has(id));
   for (const entry of entries) {
     const from = renamedFrom(entry.record);
-    if (from !== undefined && leadsToVerdict(records, entry.record, doomed)) spare(renameOf(records, entry, from));
+    if (from !== undefined && leadsToVerdict(entry.record)) spare(renameOf(records, entry, from));
   }
   return { ids: [...doomed], spared: old.size - doomed.size };
 }
@@ -73,10 +76,10 @@ function watchedBy({ expires_when = '' }: Event): string | undefined {
   return expiry?.shape === 'entity' ? expiry.path : undefined;
 }
 
-function leadsToVerdict(records: Records, { entity_path: path }: Event, doomed: ReadonlySet<string>): boolean {
-  const isKeptElsewhere = ({ record }: EventEntry): boolean =>
-    isVerdict(record) && !doomed.has(record.id) && record.entity_path !== path;
-  return first(filter(new Lineage(records, path, 'scope').events('removals'), isKeptElsewhere)) !== undefined;
+/** The verdicts that a path, or what lies under it, has under other names. */
+function verdictsElsewhere(records: Records, path: string): Event[] {
+  const removals = [...new Lineage(records, path, 'scope').events('removals')].map(({ record }) => record);
+  return removals.filter((event) => isVerdict(event) && event.entity_path !== path);
 }
 
 /** Both halves of a rename, and the addition with which something else took the old name over. */
