@@ -92,7 +92,6 @@ export {
   type Replacement,
   type Workspace,
 } from './recall/edits/edit.ts';
-export { type Hit, type MatchOptions, matchEdits } from './recall/edits/match.ts';
 export type { Condition } from './recall/expiry/conditions.ts';
 export type { EventRow, Label } from './recall/rows.ts';
 export { changeFromShell } from './recall/shell/shell.ts';

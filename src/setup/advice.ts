@@ -1,6 +1,8 @@
 // What setup cannot do for the user.
+
 import { relative } from 'node:path';
 import { openGit } from '../git/git.ts';
+import { hostWithoutDrivers } from '../git/hosts.ts';
 import { isPlainWord } from '../recall/agents/briefing.ts';
 import type { Store } from '../store/locate.ts';
 import type { Client } from './clients.ts';
@@ -9,9 +11,7 @@ import { isPending, type PlannedFile } from './plan.ts';
 
 /** Advice to take hosted mode, where a remote's merge button ignores merge drivers. */
 export async function hostedAdvice(store: Store): Promise<string | undefined> {
-  const remotes = (await (await openGit(store))?.remotes()) ?? [];
-  const hosts = remotes.map(({ url }) => /^(?:\w+:\/\/)?(?:[^@/]*@)?([\w.-]+)[:/]/.exec(url)?.[1] ?? '');
-  const host = hosts.find((name) => /github|\.ghe\.com$|bitbucket|dev\.azure\.com$|visualstudio\.com$/i.test(name));
+  const host = await hostWithoutDrivers(await openGit(store));
   return (
     host &&
     `${host} runs no merge driver, so two pull requests that both add records conflict there. ` +

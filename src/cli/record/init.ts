@@ -1,6 +1,7 @@
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
+import { findPythonDatabase } from '../../exchange/find-python.ts';
 import { init } from '../../operations/init.ts';
-import { lookAt, openStore, type Store } from '../../store/locate.ts';
+import { openStore, type Store } from '../../store/locate.ts';
 import type { Command } from '../command.ts';
 import { plain } from '../output.ts';
 import { color, shellWord, table } from '../style.ts';
@@ -15,8 +16,8 @@ export const command: Command = {
     const path = call.text('path');
     const store = path ? openStore({ ...call.store, dir: path }) : call.store;
     const { result, warnings } = await init(store, { hosted: call.flag('hosted') });
-    const database = join(store.dir, 'selvedge.db');
-    const python_database = lookAt(database)?.isFile() ? database : '';
+
+    const python_database = findPythonDatabase(store) ?? '';
     return call.show({ result: { ...result, python_database }, warnings }, ({ dir, created }) => [
       plain(created ? `Created ${dir}. Commit it with your code.` : `${dir} is ready.`),
       '',

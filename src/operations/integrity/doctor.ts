@@ -1,9 +1,11 @@
 // Whether the store is set up so that its records reach the team, and survive there.
+
 import { join, relative } from 'node:path';
 import { remember } from '../../common/collections.ts';
 import { counted, formatSize } from '../../common/wording.ts';
 import { type Git, openGit } from '../../git/git.ts';
 import { isShallow } from '../../git/head.ts';
+import { hostWithoutDrivers } from '../../git/hosts.ts';
 import { attributeOf, ignoreRules } from '../../git/path-rules.ts';
 import { storePath } from '../../git/store-at.ts';
 import { SelvedgeError } from '../../record/error.ts';
@@ -43,7 +45,6 @@ const MIB = 1024 * 1024;
 /** GitHub warns of a file over the first, and refuses one over the second. */
 const [LARGE_BYTES, REFUSED_BYTES] = [50 * MIB, 100 * MIB];
 const MANY_UNFOLDED = 100;
-const HOSTS = /github|gitlab|bitbucket|gitea|codeberg|dev\.azure\.com|visualstudio\.com/i;
 
 const EXAMINATIONS: Record<string, Examination> = {
   log,
@@ -152,9 +153,7 @@ async function ignored({ store, git, settings }: Patient): Promise<Finding | und
 }
 
 async function remote({ git, settings }: Patient): Promise<Finding | undefined> {
-  // Only the host is shown: a URL can hold a token.
-  const hosts = (await git?.remotes())?.map(({ url }) => /^(?:\w+:\/\/)?(?:[^/]*@)?([^/:]*)/.exec(url)?.[1] ?? '');
-  const host = hosts?.find((name) => HOSTS.test(name));
+  const host = await hostWithoutDrivers(git);
   if (!host) return undefined;
   if (settings.hosted) return pass(`Hosted mode is on, so pull requests on ${host} do not conflict on the log.`);
   return warn(`${host} runs no merge driver, so pull requests that both log can conflict there.`, [
