@@ -7,7 +7,8 @@ import { parsePatch, signedLines } from '../../src/common/patch.ts';
 import { importFromGit } from '../../src/exchange/from-git/index.ts';
 import { commitPatches } from '../../src/git/commit-patches.ts';
 import { requireGit } from '../../src/git/git.ts';
-import { editFromPatch, matchEdits, openStore } from '../../src/index.ts';
+import { editFromPatch, openStore } from '../../src/index.ts';
+import { matchEdits } from '../../src/recall/edits/match.ts';
 import { recordsInMemory } from '../../src/record/served.ts';
 
 const [clone] = process.argv.slice(2);
