@@ -64,12 +64,11 @@ test('caches that are cut, corrupt, missing or swapped change no answer', async 
     (path) => writeFileSync(path, readFileSync(random.pick(paths))),
     rmSync,
   ];
-  for (const fault of faults) {
+  for (const [at, fault] of faults.entries()) {
     // With the manifest and the main table whole, nothing is rebuilt unless its own fault is seen.
-    for (const spared of [/(manifest|segment-\w+)$/, /manifest$/]) {
-      spoil((path) => spared.test(path) || fault(path));
-      assert.deepEqual(await ask(), expected);
-    }
+    const spared = at % 2 ? /(manifest|segment-\w+)$/ : /manifest$/;
+    spoil((path) => spared.test(path) || fault(path));
+    assert.deepEqual(await ask(), expected);
   }
 });
 

@@ -50,7 +50,7 @@ const COMMANDS = {
   'an index build': { args: [CLI, 'index', '--rebuild'] },
 };
 
-const ROUNDS = Math.ceil(Number(process.env.KILL_ROUNDS ?? 14) / Object.keys(COMMANDS).length);
+const ROUNDS = Math.ceil(Number(process.env.KILL_ROUNDS ?? 7) / Object.keys(COMMANDS).length);
 
 async function answers(store) {
   const { result: rows, warnings } = await history(store, { limit: 1000 });

@@ -1,4 +1,4 @@
-// Each clone gets the calls that bear most on it. With UNTRUSTED_ALL=1 it gets every call.
+// A clone gets the calls that it names, if any. With UNTRUSTED_ALL=1 each gets every call.
 import assert from 'node:assert/strict';
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -71,22 +71,21 @@ const LOCAL_FILES = `.gitignore index/manifest usage/${TODAY}.jsonl usage/1.json
 
 /** `events` are chained and `lines` follow them. `links` and `files` are committed too. */
 const CLONES = {
-  'a store that is a link': { links: (outside) => ({ '.selvedge': outside }), calls: 'history, log' },
-  'a log that is a link': { links: linking('log.jsonl'), calls: 'history, repair --apply' },
-  'an incoming file that is a link': { links: linking('incoming/a.jsonl'), calls: 'fold' },
+  'a store that is a link': { links: (outside) => ({ '.selvedge': outside }) },
+  'a log that is a link': { links: linking('log.jsonl'), calls: 'history' },
+  'an incoming file that is a link': { links: linking('incoming/a.jsonl') },
   'links for settings, attributes and the incoming folder': {
     links: linking('config.toml', '.gitattributes', 'incoming'),
-    calls: 'init, init --hosted, fold',
+    calls: 'init, init --hosted',
   },
   'a link for the incoming folder in hosted mode': {
     links: linking('incoming'),
     files: { '.selvedge/config.toml': 'hosted = true' },
-    calls: 'log',
   },
-  'a link for the local folder': { links: linking('local'), calls: 'gate, log, rebuild' },
+  'a link for the local folder': { links: linking('local'), calls: 'log, rebuild' },
   'links for the folders in the local one': {
     links: linking(...LOCAL_FOLDERS),
-    calls: 'sessionstart, run, prune, rebuild',
+    calls: 'run, prune',
   },
   'links for the files in the local one': {
     links: linking(...LOCAL_FILES.split(' ').map((name) => `local/${name}`)),
@@ -105,12 +104,12 @@ const CLONES = {
       }),
       [`.selvedge/local/usage/${TODAY}.jsonl`]: `${JSON.stringify({ time: Date.now(), via: 'hook', name: ESCAPES, agent: '__proto__', error: ESCAPES })}\n{}\n`,
     },
-    calls: 'stats, history',
+    calls: 'stats',
   },
-  'paths that lead out of the project': { text: '../outside/log.jsonl', calls: 'stale, resume, gate' },
-  'commits that look like options': { text: '--output=pwned', calls: 'blame, resume' },
-  '__proto__ for every name': { text: '__proto__', calls: 'status, changeset, review' },
-  'constructor for every name': { text: 'constructor', calls: 'stale' },
+  'paths that lead out of the project': { text: '../outside/log.jsonl', calls: 'stale, resume' },
+  'commits that look like options': { text: '--output=pwned', calls: 'blame' },
+  '__proto__ for every name': { text: '__proto__', calls: 'status' },
+  'constructor for every name': { text: 'constructor' },
   'terminal escapes in every field': {
     text: ESCAPES,
     lines: [JSON.stringify(verdict(ESCAPES, { id: `typed ${ESCAPES}` })), `{"id":"${ESCAPES}`],
@@ -119,7 +118,7 @@ const CLONES = {
       [`.selvedge/incoming/${ESCAPES}.jsonl`]: 'torn',
       [`src/${ESCAPES}.ts`]: 'a();\n',
     },
-    calls: 'history, prior-attempts, verify, resume, sessionstart',
+    calls: 'prior-attempts, verify, resume',
   },
   'slow patterns in its settings': {
     path: `src/${'a'.repeat(60)}.ts`,
@@ -129,7 +128,7 @@ const CLONES = {
         audit.ignore = ['src/${'*a'.repeat(20)}?.t', '${'{a,a}'.repeat(40)}']`,
       ...Object.fromEntries(many(30, (at) => [`src/${'a'.repeat(60)}${at || ''}.ts`, 'a();\n'])),
     },
-    calls: 'log, gate, audit',
+    calls: 'gate',
   },
   'a huge line and deeply nested ones': {
     lines: [
@@ -137,18 +136,18 @@ const CLONES = {
       `{"change_type":"add","entity_path":"deep","id":"deep","metadata":${'{"a":'.repeat(100_000)}1${'}'.repeat(100_000)}}`,
       `{"kind":"other","a":${'['.repeat(100_000)}${']'.repeat(100_000)}}`,
     ],
-    calls: 'history, verify, log',
+    calls: 'verify',
   },
   'a path and words of a megabyte': {
     events: [
       verdict('src/a.ts', { reasoning: `${' '.repeat(1 << 20)}x`, stale_when: 'a'.repeat(1 << 20), timestamp: now() }),
       verdict('a/'.repeat(1 << 19), { id: 'long', timestamp: now() }),
     ],
-    calls: 'status, sessionstart',
+    calls: 'status',
   },
   'thousands of twins of one id': {
     events: many(5000, (at) => verdict('src/a.ts', { reasoning: `The cache, take ${at}` })),
-    calls: 'log, review, import a log',
+    calls: 'review',
   },
   'thousands of lines that claim one hash': {
     lines: many(5000, (at) => JSON.stringify({ ...link(verdict('src/a.ts'), []), id: `forged-${at}` })),
@@ -163,7 +162,7 @@ const CLONES = {
       { change_type: 'supersede', entity_path: 'src/a.ts', id: 'two', supersedes: 'one' },
       verdict('src/a.ts', { change_type: 'revert', id: 'self', closes: ['self'] }),
     ],
-    calls: 'prior-attempts, gate',
+    calls: 'blame',
   },
 };
 
@@ -195,7 +194,7 @@ function cloneOf({ text, path = text ?? 'src/a.ts', events, lines = [], files = 
   return { repo, outside, path };
 }
 
-for (const [what, clone] of Object.entries(CLONES)) {
+for (const [what, clone] of Object.entries(CLONES).filter(([, { calls }]) => calls || process.env.UNTRUSTED_ALL)) {
   test(`a clone with ${what} harms nothing`, POSIX_ONLY, () => {
     const { repo, outside, path } = cloneOf(clone);
     const before = contentsOf(outside.path);

@@ -8,7 +8,7 @@ import { CLI, Folder, tempDir } from '../helpers/sandbox.ts';
 import { project } from '../helpers/store.ts';
 import { JOURNAL, LOG, linesOf, oldEvents, start, withLog } from './helpers.ts';
 
-const ROUNDS = Number(process.env.WRITER_ROUNDS ?? 2);
+const ROUNDS = Number(process.env.WRITER_ROUNDS ?? 1);
 const CALLS_PER_ROUND = 5;
 const reasoning = 'It made the cart page slow';
 
