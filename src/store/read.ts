@@ -9,7 +9,9 @@ import type { Appended } from './index/update.ts';
 import type { Store } from './locate.ts';
 import { LogFiles, Outdated } from './log-files.ts';
 
-const MAX_ATTEMPTS = 50;
+/** How long a read keeps starting again on a log that git keeps replacing. */
+const PATIENCE_MS = 60_000;
+const MAX_REBUILDS = 10;
 const MAX_KEPT_STORES = 4;
 
 /** The latest snapshot of each store, for a process that lives on. It is used only while its signature holds. */
@@ -17,21 +19,23 @@ const latest = new Map<string, Snapshot>();
 
 /** Runs `read` on the log as it is now. `read` may run more than once, so it must change nothing. */
 export async function withSnapshot<T>(store: Store, read: (snapshot: Snapshot) => T | Promise<T>): Promise<T> {
-  let distrust = false;
-  for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
+  let rebuilds = 0;
+  let deadline = Number.POSITIVE_INFINITY;
+  for (let attempt = 1; rebuilds <= MAX_REBUILDS && Date.now() < deadline; attempt++) {
     const log = new LogFiles(store.dir);
     let snapshot: Snapshot | undefined;
     const wasKept = latest.get(store.dir)?.log.signature === log.signature;
     try {
-      snapshot = wasKept ? (latest.get(store.dir) as Snapshot) : await openSnapshot(store, log, distrust);
+      snapshot = wasKept ? (latest.get(store.dir) as Snapshot) : await openSnapshot(store, log, rebuilds > 0);
       keep(store, snapshot);
       return await read(snapshot);
     } catch (error) {
       if (!(error instanceof Outdated)) throw error;
       latest.delete(store.dir);
       // Another process may have tidied away the files that a kept snapshot names.
-      distrust ||= error.what === 'index' && !wasKept;
-      if (attempt > 2) await new Promise((resolve) => setTimeout(resolve, attempt));
+      if (error.what === 'index' && !wasKept) rebuilds++;
+      deadline = Math.min(deadline, Date.now() + PATIENCE_MS);
+      if (attempt > 2) await new Promise((resolve) => setTimeout(resolve, Math.random() * 20));
     } finally {
       log.close();
       snapshot?.close();
