@@ -1,4 +1,5 @@
 // Working trees of the past, as far as git can tell: each is known by its commit and what was uncommitted then.
+import { Cache } from '../store/index/cache.ts';
 import type { Store } from '../store/locate.ts';
 import { OBJECT_ID } from './head.ts';
 import { type Changes, Listing, pathOf, splitOutput, toBytes, toText } from './listing.ts';
@@ -62,18 +63,29 @@ export async function changedSince(
   });
 }
 
+const DIFFS_CACHE = 'commit-diffs';
+
+/** What diff-tree prints for the commits. Commits never change, so a whole answer is kept for the next time. */
+async function diffFields(store: Store, head: string, commits: string[]): Promise<string[]> {
+  // git would echo an id of another hash function into its output.
+  const asked = commits.filter(({ length }) => length === head.length);
+  // A line "A B" compares A with B as if B were its parent, under a heading of A. A missing A is passed over.
+  const input = asked.map((commit) => `${commit} ${head}\n`).join('');
+  const cache = new Cache(store.dir);
+  const kept = cache.readJson<{ input: string; fields: string[] }>(DIFFS_CACHE);
+  if (kept?.input === input) return kept.fields;
+  const { status, stdout } = await tryGit(store, ['diff-tree', '--stdin', '--always', '-r', '-z', '--no-renames'], {
+    input,
+  });
+  const fields = status === 0 ? splitOutput(stdout) : [];
+  if (asked.every((commit) => fields.includes(commit))) cache.writeJson(DIFFS_CACHE, { input, fields });
+  return fields;
+}
+
 /** For each commit that this clone has, its entries for the paths at which it differs from `head`. */
 async function diffCommits(store: Store, head: string, commits: string[]): Promise<Map<string, Changes>> {
   const diffs = new Map<string, Changes>();
-  // A line "A B" compares A with B as if B were its parent, under a heading of A. A missing A is passed over.
-  const { status, stdout } = await tryGit(store, ['diff-tree', '--stdin', '--always', '-r', '-z', '--no-renames'], {
-    // git would echo an id of another hash function into its output.
-    input: commits
-      .filter(({ length }) => length === head.length)
-      .map((commit) => `${commit} ${head}\n`)
-      .join(''),
-  });
-  const fields = status === 0 ? splitOutput(stdout) : [];
+  const fields = await diffFields(store, head, commits);
   let diff: Changes = new Map();
   for (let at = 0; at < fields.length; at++) {
     const [first = '', mode = '', , id = ''] = (fields[at] as string).split(' ');

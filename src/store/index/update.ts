@@ -12,7 +12,7 @@ import { MANIFEST_NAME, type Manifest } from './manifest.ts';
 import { type IndexContext, Segment, type SegmentInfo } from './segment.ts';
 
 /** Every write files the tail again, so it is kept short. */
-const MAX_TAIL_BYTES = 8 * 1024;
+const MAX_TAIL_BYTES = 4 * 1024;
 /** A new segment swallows those that are not this many times its size, which keeps their number logarithmic. */
 const SEGMENT_RATIO = 8;
 const MAX_CHECKPOINT_HEADS = 32;
