@@ -46,8 +46,7 @@ export async function write(
   const settings = await readSettings(store);
   // A write that is refused leaves no store behind.
   if (!hasLog(store.dir)) await withSnapshot(store, (snapshot) => planWrite(store, snapshot, settings, plan));
-  let restoresTombstone = false;
-  const answer = await exclusively(store, async (snapshot) => {
+  return exclusively(store, async (snapshot) => {
     const { drafts, reverts, restore, head, warnings } = await planWrite(store, snapshot, settings, plan);
     const name = settings.hosted ? incomingFile(store, snapshot, head) : LOG_NAME;
     const file = join(store.dir, name);
@@ -55,23 +54,21 @@ export async function write(
     if (drafts.length + restore.length === 0) return { result: { records: [], file }, warnings };
 
     // The head is known exactly when nothing but Selvedge has touched the log since the last write.
-    const mending = snapshot.manifest.head
-      ? []
-      : await (await import('./maintenance/upkeep.ts')).upkeep(store, snapshot, settings, restore);
+    const isUntouched = snapshot.manifest.head !== undefined;
+    const mending = isUntouched ? [] : await (await loadUpkeep()).beforeAppend(store, snapshot, restore);
     const restored = [...linesToRestore(snapshot, restore), ...mending];
-    restoresTombstone = restored.some(isTombstone);
     const records = await chain(store, [...reverts, ...drafts], headsAfter(snapshot, restored));
     const lines = [...restored, ...records].map(formatLine);
     const last = records.at(-1);
     if (lines.length > 0) await appendToLog(store, snapshot, name, lines, last && { hash: last.hash, seq: last.seq });
     const own = imported ? lines.slice(0, lines.length - drafts.length) : lines;
     if (own.length > 0) await appendToJournal(store, head.branch ?? '', own);
+    if (!isUntouched || restored.some(isTombstone)) warnings.push(...(await (await loadUpkeep()).afterAppend(store)));
     return { result: { records: records.slice(reverts.length), file }, warnings };
   });
-  // The revert that took a tombstone away brought its lines back.
-  if (restoresTombstone) await (await import('./maintenance/removal.ts')).deleteTombstoned(store);
-  return answer;
 }
+
+const loadUpkeep = () => import('./maintenance/upkeep.ts');
 
 function headsAfter(snapshot: Snapshot, restored: readonly ChainedRecord[]): Head[] {
   const heads = snapshot.heads();

@@ -126,6 +126,22 @@ test('redact keeps text that was never committed out of git', async () => {
   await assertVerifies(store);
 });
 
+test('a write deletes a redacted line that came back in an uncommitted file, and changes no committed one', async () => {
+  const { repo, store, log } = await hosted();
+  await redact(store, (await history(store)).result[0]);
+  repo.commit('Redact');
+  const secret = await log('env/KEY', 'add', { reasoning: 'hunter2' });
+  const file = incoming(repo).find((name) => repo.read(name).includes('hunter2'));
+  const line = repo.read(file);
+  await redact(store, secret);
+  repo.write({ [file]: line + repo.read(file) });
+  await log('later', 'add');
+  assert.doesNotMatch(repo.git('status', '--porcelain'), /^ ?M/m);
+  repo.commit('More');
+  assert.doesNotMatch(repo.git('log', '-p'), /hunter2/);
+  await assertVerifies(store);
+});
+
 test('repair restores a deleted file into a new one', async () => {
   const { repo, store } = await hosted();
   rmSync(join(repo.path, incoming(repo)[0]));

@@ -5,9 +5,10 @@ import type { RemovedLine } from '../../generated/tombstone.ts';
 import { openGit } from '../../git/git.ts';
 import { storeFilesAt } from '../../git/store-at.ts';
 import { hashRecord } from '../../record/hash.ts';
-import { idKey } from '../../record/keys.ts';
+import { idKey, kindKey } from '../../record/keys.ts';
 import type { Lines } from '../../record/lines.ts';
 import type { LogRecord } from '../../record/record.ts';
+import type { Snapshot } from '../../store/index/snapshot.ts';
 import { LOG_NAME, type Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
 import { rewriteLog } from '../../store/write.ts';
@@ -28,19 +29,26 @@ export function toRemoved(records: readonly LogRecord[]): RemovedLine[] {
 }
 
 /** Deletes the lines that tombstones name. Returns how many had to stay, because only a fold may change their file. */
-export async function deleteTombstoned(store: Store): Promise<number> {
-  const frozen = await frozenFiles(store);
-  return exclusively(store, ({ log }) => {
-    const files = readFileLines(log);
-    const tombstoned = new Set(hashesTombstonedBy([...files.values()].flat()));
-    let left = 0;
-    for (const [name, lines] of files) {
-      const kept = lines.filter(({ claim }) => !tombstoned.has(claim));
-      if (frozen.has(name)) left += lines.length - kept.length;
-      else if (kept.length < lines.length) rewriteLog(store, log, name, bytesOf(kept));
-    }
-    return left;
-  });
+export const deleteTombstoned = (store: Store): Promise<number> =>
+  exclusively(store, (snapshot) => deleteTombstonedLines(store, snapshot));
+
+/** `deleteTombstoned`, for a caller that holds the lock. */
+export async function deleteTombstonedLines(store: Store, snapshot: Snapshot): Promise<number> {
+  // A line that is named shares its id with the tombstone, so the index can tell that there is none.
+  if (snapshot.repeats.size === 0 || snapshot.count(kindKey('tombstone')) === 0) return 0;
+  const files = readFileLines(snapshot.log);
+  const tombstoned = new Set(hashesTombstonedBy([...files.values()].flat()));
+  let frozen: Set<string> | undefined;
+  let left = 0;
+  for (const [name, lines] of files) {
+    // A copy that was chained elsewhere has another hash, which its children need. It stays, hidden.
+    const kept = lines.filter(({ claim }) => !tombstoned.has(claim));
+    if (kept.length === lines.length) continue;
+    frozen ??= await frozenFiles(store);
+    if (frozen.has(name)) left += lines.length - kept.length;
+    else rewriteLog(store, snapshot.log, name, bytesOf(kept));
+  }
+  return left;
 }
 
 /** In hosted mode: the log, and each incoming file that is committed. One that is not must not carry the text into git. */

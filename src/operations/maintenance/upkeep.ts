@@ -1,62 +1,48 @@
-// What a write sees to first, when git or someone else has changed the log since the last one.
+// What a write also sees to, when git or someone else has changed the log since the last one.
 import { dangling, edgesOf } from '../../chain/edges.ts';
 import { graftFor } from '../../chain/link.ts';
 import { defaultBranch, type Git, openGit } from '../../git/git.ts';
 import { storeLinesAt } from '../../git/store-at.ts';
-import { hashRecord } from '../../record/hash.ts';
+import { SelvedgeError } from '../../record/error.ts';
 import { parseLineQuickly } from '../../record/line.ts';
-import { type ChainedRecord, isTombstone, timeOf } from '../../record/record.ts';
-import { removes } from '../../record/served.ts';
+import { type ChainedRecord, timeOf } from '../../record/record.ts';
 import { DAY } from '../../record/time.ts';
+import { isSystemError } from '../../store/files.ts';
 import type { Snapshot } from '../../store/index/snapshot.ts';
 import { oldestInJournal } from '../../store/journal.ts';
 import { forgetInJournal } from '../../store/journal-write.ts';
-import { LOG_NAME, type Store } from '../../store/locate.ts';
-import { Outdated } from '../../store/log-files.ts';
-import type { Settings } from '../../store/settings.ts';
-import { rewriteLog } from '../../store/write.ts';
+import type { Store } from '../../store/locate.ts';
+import { withSnapshot } from '../../store/read.ts';
 import { parentsLeftBehind } from '../history/left-behind.ts';
-import { bytesOf, readFileLines } from './file-lines.ts';
+import { deleteTombstonedLines } from './removal.ts';
 
 /** A pick appends, so a parent that it left behind is named near the end. */
 const PICKED_BYTES = 256 * 1024;
 const JOURNAL_KEEPS_MS = 90 * DAY;
 const JOURNAL_TRIM_INTERVAL_MS = 7 * DAY;
 
-/** Returns the grafts to append. Throws Outdated after it has rewritten the log. `restoring` is about to be appended. */
-export async function upkeep(
+/** Returns the grafts to append. `restoring` is about to be appended. */
+export async function beforeAppend(
   store: Store,
   snapshot: Snapshot,
-  settings: Settings,
   restoring: readonly ChainedRecord[],
 ): Promise<ChainedRecord[]> {
-  // In hosted mode the log changes only by a fold.
-  if (!settings.hosted) deleteTombstonedLines(store, snapshot);
   await trimJournal(store, snapshot);
   return graftsForPicks(store, snapshot, restoring);
 }
 
-/** A merge or a revert can bring back a line that was pruned or redacted. */
-function deleteTombstonedLines(store: Store, snapshot: Snapshot): void {
-  const [file] = snapshot.log.files;
-  if (file?.name !== LOG_NAME) return;
-  const doomed = new Set<number>();
-  for (const key of snapshot.repeats) {
-    const lines = [...snapshot.find([key])];
-    const tombstones = lines.map(({ record }) => record).filter(isTombstone);
-    for (const { record, position } of tombstones.length > 0 ? lines : []) {
-      // A copy that was chained elsewhere has another hash, which its children need. It stays, hidden.
-      const claim = record.hash ?? hashRecord(record);
-      const isNamed = tombstones.some(
-        (tombstone) => removes(tombstone, record.id) && tombstone.removed.some(({ hash }) => hash === claim),
-      );
-      if (isNamed && position < file.size) doomed.add(position);
-    }
+/**
+ * A merge or a revert can bring back a line that was pruned or redacted. It goes only now, since its tombstone may be
+ * among the lines just restored. The write has succeeded, so a failure here is returned as a warning.
+ */
+export async function afterAppend(store: Store): Promise<string[]> {
+  try {
+    await withSnapshot(store, (snapshot) => deleteTombstonedLines(store, snapshot));
+    return [];
+  } catch (cause) {
+    if (!isSystemError(cause) && !(cause instanceof SelvedgeError)) throw cause;
+    return [`A pruned or redacted line is back in the log. It is hidden, but could not be deleted: ${cause.message}`];
   }
-  if (doomed.size === 0) return;
-  const lines = readFileLines(snapshot.log).get(LOG_NAME) ?? [];
-  rewriteLog(store, snapshot.log, LOG_NAME, bytesOf(lines.filter(({ start }) => !doomed.has(start))));
-  throw new Outdated('log');
 }
 
 async function graftsForPicks(
