@@ -33,6 +33,26 @@ async function storiesOf(store, entity_path = 'src/cache.ts') {
 
 const outcomesOf = async (store, path) => (await storiesOf(store, path)).map(({ outcome }) => outcome);
 
+test('a story that is re-opened already gets no second supersede', async () => {
+  for (const way of ['by git', 'by git, and recorded', 'by hand', 'on another branch']) {
+    const { repo, store, log } = tried();
+    const revert = gitRevert(repo, 'HEAD');
+    await importFromGit(store);
+    repo.commit('Import');
+    if (way === 'on another branch') repo.git('switch', '-qc', 'side');
+    if (!way.startsWith('by git')) await log('src/cache.ts', 'supersede');
+    repo.commit('Decide');
+    repo.git('switch', '-q', 'main');
+    if (way.startsWith('by git')) gitRevert(repo, revert);
+    else repo.commit('Pool again', { 'src/cache.ts': `${POOL}pool.drain();\n` });
+    if (way.endsWith('recorded')) await log('other', 'add');
+
+    assert.equal((await importFromGit(store)).result.added, way === 'on another branch' ? 1 : 0, way);
+    await log('later', 'add');
+    assert.equal(repo.logLines().filter((line) => line.includes('"supersede"')).length, 1, way);
+  }
+});
+
 test('a revert becomes an attempt and a verdict with their commits, once, with the same ids in every clone', async () => {
   const { repo, store, attempt, undo } = tried();
   const revert = undo(`Revert "Pool connections"\n\nThis reverts commit ${attempt}.\n\nIt leaks sockets.`);

@@ -52,7 +52,10 @@ export async function importFromGit(store: Store, options: GitImportOptions = {}
         continue;
       }
       const schema = (await schemaOf(store, git, part)).filter(({ entity }) => !isTold(entity));
-      for (const event of eventsOf(part, schema)) items.push(event);
+      for (const item of eventsOf(part, schema))
+        items.push(
+          logged.isReopened(item.event?.supersedes) ? { place: item.place, skipped: 'already in the log' } : item,
+        );
     }
     if (story.parts.length > MAX_FILES) items.push({ place, skipped: `files past a revert's first ${MAX_FILES}` });
   }

@@ -2,18 +2,23 @@
 import { remember } from '../../common/collections.ts';
 import { type FilePatch, signedLines } from '../../common/patch.ts';
 import type { Commit } from '../../git/git.ts';
-import { isStanding } from '../../recall/verdicts/links.ts';
+import { isStanding, supersedersOf } from '../../recall/verdicts/links.ts';
 import { VERDICTS } from '../../record/keys.ts';
 import { parseLine } from '../../record/line.ts';
 import { findEvents } from '../../record/lookup.ts';
 import { type Event, GIT_IMPORT, SHORTEST_HASH } from '../../record/record.ts';
-import type { Records } from '../../record/records.ts';
+import type { Entry, Records } from '../../record/records.ts';
 import { changesetOf } from './events.ts';
 import { isInStore, type Story } from './stories.ts';
+
+/** What only the journal holds was written on another branch. */
+const isOnBranch = ({ origin }: Entry): boolean => !origin || origin === 'git history';
 
 export class Logged {
   private readonly patches: ReadonlyMap<string, FilePatch[]>;
   private readonly lifted = new Set<string>();
+  /** The ids of the imported reverts that this branch has re-opened, by a supersede or by a commit. */
+  private readonly reopened = new Set<string>();
   /** By changeset, the entities of the reverts that an import wrote. */
   private readonly imported = new Map<string, Set<string>>();
   /** The other reverts: by their ids, the ids that they close, and the starts of their commits. */
@@ -25,6 +30,7 @@ export class Logged {
       const { agent, changeset_id, id, closes = [], git_commit = '' } = record;
       if (agent === GIT_IMPORT && changeset_id?.startsWith('git-')) {
         remember(this.imported, changeset_id, () => new Set()).add(record.entity_path);
+        if ([...supersedersOf(records, record)].some(isOnBranch)) this.reopened.add(id);
         continue;
       }
       for (const mark of [id, ...closes, git_commit.slice(0, SHORTEST_HASH)]) {
@@ -36,6 +42,11 @@ export class Logged {
 
   holdsImported(story: Story): boolean {
     return this.imported.has(changesetOf(story));
+  }
+
+  /** A verdict needs one supersede, whoever wrote it and whichever commit it names. */
+  isReopened(id = ''): boolean {
+    return this.reopened.has(id);
   }
 
   /**
