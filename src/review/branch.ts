@@ -3,6 +3,7 @@ import type { Git } from '../git/git.ts';
 import type { Reading } from '../operations/reading.ts';
 import type { Change } from '../recall/edits/edit.ts';
 import type { EventEntry } from '../record/lookup.ts';
+import type { Event } from '../record/record.ts';
 import type { Store } from '../store/locate.ts';
 import type { Settings } from '../store/settings.ts';
 import type { Base } from './base.ts';
@@ -17,6 +18,8 @@ export interface Branch extends Reading {
   settings: Settings;
   change: Change;
   rollbacks: Rollbacks;
+  /** The supersedes that its own commits stand for. `records` lacks them. */
+  retries: readonly Event[];
   /** The events that the branch adds, by id, newest first, less those imported from git's history. */
   own: ReadonlyMap<string, EventEntry>;
 }

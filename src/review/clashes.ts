@@ -25,13 +25,16 @@ export interface Clash {
   stale_reason: string;
   /** The base, if only it holds the verdict, which can then be superseded after a merge or a rebase. Else empty. */
   only_on: string;
+  /** The branch's commit that brought the code back, if recall shows the verdict as re-opened by that. Else empty. */
+  reopened_by: string;
   /** Only reverts on the branch go against it. */
   by_revert: boolean;
 }
 
 /** Newest first. A clash is defied when its first hit denies. */
 export async function findClashes(branch: Branch): Promise<Clash[]> {
-  const { store, base, records, change, settings, own, rollbacks } = branch;
+  const { store, base, records, change, settings, own, rollbacks, retries } = branch;
+  const reopeners = new Map(retries.map(({ supersedes, git_commit }) => [supersedes, git_commit]));
   const conditions = new Conditions(store, branch, { staleDays: settings.stale_days });
   const edits = new Map(change.edits.map((edit) => [edit.path, edit]));
   const briefed = [];
@@ -57,6 +60,7 @@ export async function findClashes(branch: Branch): Promise<Clash[]> {
       tried: group[0].tried,
       stale_reason: group[0].explanation,
       only_on: hits.some(({ verdict }) => verdict.origin === base.revision) ? base.revision : '',
+      reopened_by: hits.map(({ verdict }) => reopeners.get(verdict.id)).find(Boolean) ?? '',
       by_revert: denying.length > 0 && denying.every(({ path, verdict }) => rollbacks.excuse(path, verdict)),
     });
   }

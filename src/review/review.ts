@@ -7,7 +7,7 @@ import { type PendingReverts, pendingReverts } from '../operations/history/pendi
 import { type Answer, read } from '../operations/reading.ts';
 import { type Change, editFromTexts } from '../recall/edits/edit.ts';
 import { type EventRow, toRow } from '../recall/rows.ts';
-import { type Damage, parseLine } from '../record/line.ts';
+import { parseLine } from '../record/line.ts';
 import { eventWithId } from '../record/lookup.ts';
 import { compareText, type Event, GIT_IMPORT, isEvent, isTombstone, type LogRecord } from '../record/record.ts';
 import type { Entry, Records } from '../record/records.ts';
@@ -20,6 +20,7 @@ import { type Clash, findClashes } from './clashes.ts';
 import { type Fired, findFired } from './fired.ts';
 import { logDiff } from './log-diff.ts';
 import { findLosses, type Loss } from './losses.ts';
+import { findRetries, without } from './retries.ts';
 import { findRollbacks, type Rollbacks } from './rollbacks.ts';
 import { findUnlogged } from './unlogged.ts';
 
@@ -77,10 +78,13 @@ export async function review(store: Store, input: ReviewInput = {}): Promise<Ans
       pendingReverts(store, { snapshot, warnings }, { scan: true }),
     ]);
     warnings.push(...settings.problems.map((problem) => `${base.revision}: ${problem}`));
-    const records = new IndexedRecords(snapshot, [...gained, ...revertedEarlier(pending, rollbacks, gained)]);
+    const all = new IndexedRecords(snapshot, [...gained, ...revertedEarlier(pending, rollbacks, gained)]);
     const added = lines.added.map(parseLine);
-    const { own, imported } = ownEvents(records, added);
-    const branch: Branch = { store, git, base, settings, change, rollbacks, own, records, snapshot, warnings };
+    const events = added.filter((record): record is Event => typeof record !== 'string' && isEvent(record));
+    const retries = await findRetries({ git, base, rollbacks, records: all }, [...events, ...pending.events]);
+    const records = without(all, retries);
+    const { own, imported } = ownEvents(records, events);
+    const branch: Branch = { store, git, base, settings, change, rollbacks, retries, own, records, snapshot, warnings };
     const clashes = await findClashes(branch);
     const rows = [...own.values()].map(toRow);
     return {
@@ -110,20 +114,19 @@ async function changeSince(store: Store, git: Git, { fork }: Base): Promise<Chan
   return { edits: edits.sort((a, b) => compareText(a.path, b.path)) };
 }
 
-/** What a `git revert` before the branch stands for, while no write has put it in the log. */
+/** What a `git revert` stands for while no write has put it in the log, less the branch's own verdicts. */
 function revertedEarlier({ lines, events }: PendingReverts, rollbacks: Rollbacks, gained: readonly Entry[]): Entry[] {
   const known = new Set(gained.map(({ record }) => record.id));
   return [
     ...lines.map((line): LogRecord => JSON.parse(line)),
-    ...events.filter(({ git_commit = '' }) => !rollbacks.has(git_commit)),
+    ...events.filter(({ git_commit = '', supersedes }) => supersedes || !rollbacks.has(git_commit)),
   ]
     .filter(({ id }) => !known.has(id))
     .map((record) => ({ record, stored: record, origin: 'git history' }));
 }
 
 /** As they are served: once each, amended, and without those that a tombstone hides. */
-function ownEvents(records: Records, added: readonly (LogRecord | Damage)[]) {
-  const events = added.filter((record): record is Event => typeof record !== 'string' && isEvent(record));
+function ownEvents(records: Records, events: readonly Event[]) {
   const imported = new Set(events.filter(({ agent }) => agent === GIT_IMPORT).map(({ id }) => id));
   // Reviewers are shown the lifting of an older verdict, whatever agent it names.
   for (const { id, supersedes } of events) if (supersedes && !imported.has(supersedes)) imported.delete(id);

@@ -211,6 +211,46 @@ test('to revert a revert is to try again', async () => {
   }
 });
 
+for (const [way, bringBack] of Object.entries({
+  'by git revert': (repo, undoing) => repo.git('revert', '--no-edit', undoing),
+  'line for line': (repo) => repo.commit('Speed the pages up', CACHED),
+})) {
+  test(`code that comes back ${way} is re-opened, and fails the audit until someone says why`, async () => {
+    const { repo, store, log, branch } = await scene({ reverted: false });
+    for (const path of Object.keys(CACHED)) await log(path, 'modify');
+    repo.commit('Cache', CACHED);
+    repo.git('revert', '--no-edit', 'HEAD');
+    const undoing = repo.git('rev-parse', 'HEAD');
+    await log('notes', 'add');
+    repo.commit('Record it');
+    branch();
+    bringBack(repo, undoing);
+    const retry = repo.git('rev-parse', 'HEAD');
+    const assertDefied = async (folder, base = 'main') => {
+      assert.equal(folder.json('prior-attempts', 'src/price.ts')[0].outcome, 'reopened');
+      const { defied, reopened } = await reviewIn(folder, { base });
+      assert.deepEqual([defied.map(({ reopened_by }) => reopened_by), reopened], [[retry], []]);
+    };
+    await assertDefied(repo);
+    assert.match(repo.cli('review').stdout, new RegExp(`re-opened +by commit ${retry.slice(0, 7)} alone`));
+
+    const unrecorded = repo.clone();
+    for (const path of Object.keys(CACHED)) unrecorded.json('supersede', path, '-r', 'Prices are pushed now.');
+    assert.equal(unrecorded.cli('audit', '--fail-on', 'all', '--base', 'origin/main').status, 0);
+    assert.match(unrecorded.cli('supersede', 'src/price.ts', '-r', 'Again').stderr, /is re-opened already/);
+
+    await log('other', 'add');
+    repo.json('import', '--from-git');
+    await assertDefied(repo);
+    repo.git('reset', '-q', '--soft', 'main');
+    repo.commit('Squash');
+    await assertDefied(repo.clone(), 'origin/main');
+    await log('src/price.ts', 'supersede', { supersedes: undoing });
+    assert.deepEqual(await failures(store), []);
+    assert.equal((await reviewIn(repo)).reopened.length, 2);
+  });
+}
+
 test('a verdict that is logged while its file is written is no clash', async () => {
   const { repo, log, branch } = await scene();
   branch();

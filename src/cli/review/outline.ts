@@ -95,13 +95,17 @@ class Wording {
     };
   }
 
-  clash({ hits, tried, stale_reason, only_on, by_revert }: Clash, defied: readonly Clash[]): Item {
+  clash({ hits, tried, stale_reason, only_on, reopened_by, by_revert }: Clash, defied: readonly Clash[]): Item {
     const [{ verdict, denies }] = hits;
     const acts = hits.filter((hit) => hit.denies).map(({ path, why }) => (why.includes(path) ? why : `${path} ${why}`));
     const details: Item['details'] = [
       ...this.grounds(verdict),
       ['tried for', tried && this.reason(tried)],
       ['this change', this.names(acts)],
+      [
+        're-opened',
+        reopened_by && `by commit ${this.quote(shortCommit(reopened_by))} alone: nobody has said what changed`,
+      ],
       ['due', stale_reason && this.reason(stale_reason)],
       ['first', denies && only_on ? `merge or rebase on ${this.names([only_on])}, which holds this verdict` : ''],
     ];

@@ -1,7 +1,7 @@
 // From the reverts in git's history to the lines and events that the log still lacks.
 import { historyKey, readHead } from '../../git/head.ts';
 import type { Revert } from '../../git/history/reverts.ts';
-import { revertsOf, supersederOf } from '../../recall/verdicts/links.ts';
+import { GIT_AGENT, revertsOf, supersederOf } from '../../recall/verdicts/links.ts';
 import { liveAdditions } from '../../recall/verdicts/standing.ts';
 import { draftEvent, type EventInput, type WriteRules } from '../../record/draft.ts';
 import { fileOf } from '../../record/entity.ts';
@@ -189,7 +189,7 @@ function following(event: Event, { commit, time, subject, reason }: Revert): Omi
     entity_path: event.entity_path,
     entity_type: event.entity_type,
     reasoning: reason || `The commit gives no reason: ${subject}`,
-    agent: 'git',
+    agent: GIT_AGENT,
     project: event.project,
     git_commit: commit,
     timestamp: toTimestamp(Math.max(time, timeOf(event) + 1)),

@@ -2,7 +2,7 @@
 import { first } from '../../common/collections.ts';
 import { linkKey } from '../../record/keys.ts';
 import { type EventEntry, eventWithId, findEvents } from '../../record/lookup.ts';
-import { type Event, isVerdict } from '../../record/record.ts';
+import { type Event, GIT_IMPORT, isVerdict } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
 
 /** The supersedes that name an event, newest first. One that shares the event's id is a twin, and lifts nothing. */
@@ -34,3 +34,9 @@ export function attemptsClosedBy(records: Records, verdict: Event): EventEntry[]
 
 export const isStanding = (records: Records, event: Event): boolean =>
   isVerdict(event) && !supersederOf(records, event);
+
+/** The agent of the events that a `git revert` stands for. */
+export const GIT_AGENT = 'git';
+
+/** Whether an event was read from a commit, so that nobody chose to log it. */
+export const isFromCommit = ({ agent }: Event): boolean => agent === GIT_AGENT || agent === GIT_IMPORT;

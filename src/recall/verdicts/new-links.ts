@@ -7,7 +7,7 @@ import { type Event, type EventFields, isRemoval, isVerdict, SHORTEST_HASH, shor
 import type { Records } from '../../record/records.ts';
 import { listed, supersedeCommand } from '../agents/briefing.ts';
 import { Lineage } from './lineage.ts';
-import { isStanding, revertsOf, supersederOf } from './links.ts';
+import { isFromCommit, isStanding, revertsOf, supersederOf, supersedersOf } from './links.ts';
 import { latestOpenAttempt, liveAdditions, standingVerdicts } from './standing.ts';
 
 export function linksForVerdict(
@@ -24,6 +24,7 @@ export function linksForVerdict(
  * What a supersede on `path` lifts. The id of a reverted attempt stands for the reverts that closed it.
  * The hash of a revert commit stands for all its verdicts, on whichever file; one of the path's own comes first.
  * With no id: the path's newest standing verdict, else its newest deletion, else the one such thing under it.
+ * Where nothing stands, a verdict that only a commit re-opened will do: it still lacks someone's reason.
  */
 export function supersedeTargets(
   records: Records,
@@ -33,8 +34,11 @@ export function supersedeTargets(
   if (!typedId?.trim()) return [implicitTarget(records, path)];
   const lineage = new Lineage(records, path, 'scope');
   const hash = typedId.trim().toLowerCase();
-  const own = first(filter(standingVerdicts(records, path, 'scope'), ({ record }) => isOfCommit(record, hash)));
-  if (own) return [own, ...standingOfCommit(records, hash).filter(({ record }) => record.id !== own.record.id)];
+  for (const isOpen of [isStanding, isUnanswered]) {
+    const isMeant = (event: Event): boolean => isOfCommit(event, hash) && isOpen(records, event);
+    const own = first(filter(lineage.events('removals'), ({ record }) => isMeant(record)));
+    if (own) return [own, ...findEvents(records, [VERDICTS], (event) => event.id !== own.record.id && isMeant(event))];
+  }
   const named = resolveId(records, typedId).filter(isEventEntry);
   const inScope = named.filter(({ record }) => lineage.has(record));
   const target = inScope.find(({ record }) => isVerdict(record)) ?? inScope[0];
@@ -50,12 +54,12 @@ export function supersedeTargets(
   return [standing ?? reverts[0] ?? target, ...more];
 }
 
+/** Whether nobody has superseded a verdict, though a commit may have re-opened it. */
+const isUnanswered = (records: Records, event: Event): boolean =>
+  isVerdict(event) && [...supersedersOf(records, event)].every(({ record }) => isFromCommit(record));
+
 const isOfCommit = ({ change_type, git_commit }: Event, hash: string): boolean =>
   change_type === 'revert' && hash.length >= SHORTEST_HASH && git_commit?.startsWith(hash) === true;
-
-function standingOfCommit(records: Records, hash: string): EventEntry[] {
-  return [...findEvents(records, [VERDICTS], (event) => isOfCommit(event, hash) && isStanding(records, event))];
-}
 
 /** What to give as `supersedes` to lift a verdict together with the others of its revert commit. */
 export const commitOfRevert = ({ change_type, git_commit = '' }: Pick<Event, 'change_type' | 'git_commit'>): string =>
@@ -65,7 +69,8 @@ export const commitOfRevert = ({ change_type, git_commit = '' }: Pick<Event, 'ch
 export function siblingAdvice(records: Records, lifted: readonly [EventEntry, ...EventEntry[]]): string[] {
   const hash = commitOfRevert(lifted[0].record);
   const ids = new Set(lifted.map(({ record }) => record.id));
-  const rest = hash ? standingOfCommit(records, hash).filter(({ record }) => !ids.has(record.id)) : [];
+  const isLeft = (event: Event): boolean => isOfCommit(event, hash) && !ids.has(event.id) && isStanding(records, event);
+  const rest = hash ? [...findEvents(records, [VERDICTS], isLeft)] : [];
   if (!rest[0]) return [];
   const paths = listed([...new Set(rest.map(({ record }) => record.entity_path))]);
   const command = supersedeCommand(rest[0].record.entity_path, hash);
@@ -73,19 +78,27 @@ export function siblingAdvice(records: Records, lifted: readonly [EventEntry, ..
 }
 
 function implicitTarget(records: Records, path: string): EventEntry {
+  const target =
+    first(standingVerdicts(records, path, 'exact')) ??
+    newestRemoval(records, path, (event) => !supersederOf(records, event)) ??
+    newestRemoval(records, path, (event) => isUnanswered(records, event));
+  if (target) return target;
+  const lifted = first(new Lineage(records, path, 'scope').events('removals'));
+  const state = lifted
+    ? `All that was rejected, reverted or removed on ${path} is re-opened already`
+    : `Nothing on ${path} is rejected, reverted or removed`;
+  throw new SelvedgeError('bad_input', `${state}, so there is nothing to supersede. Log the change itself.`);
+}
+
+/** The path's own, else that of the one thing under it that has any. */
+function newestRemoval(records: Records, path: string, test: (event: Event) => boolean): EventEntry | undefined {
   const open = (reach: 'exact' | 'scope'): Iterable<EventEntry> =>
-    filter(new Lineage(records, path, reach).events('removals'), ({ record }) => !supersederOf(records, record));
-  const own = first(standingVerdicts(records, path, 'exact')) ?? first(open('exact'));
+    filter(new Lineage(records, path, reach).events('removals'), ({ record }) => test(record));
+  const own = first(open('exact'));
   if (own) return own;
   const below = take(open('scope'), 5);
   const [newest] = below;
-  if (!newest) {
-    throw new SelvedgeError(
-      'bad_input',
-      `Nothing on ${path} is rejected, reverted or removed, so there is nothing to supersede. Log the change itself.`,
-    );
-  }
-  if (below.every(({ record }) => record.entity_path === newest.record.entity_path)) return newest;
+  if (below.every(({ record }) => record.entity_path === newest?.record.entity_path)) return newest;
   const choices = below.map(({ record }) => `${shortId(record.id)} (${record.entity_path})`).join(', ');
   throw new SelvedgeError(
     'bad_input',
