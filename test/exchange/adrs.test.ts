@@ -54,6 +54,26 @@ test('the chosen option is a decision, and each other one a reject with its draw
   assert.equal((await load('adr/0001-cache.md', MADR)).added, 0);
 });
 
+test('a record that has moved adds nothing again, and is superseded under its first name', async () => {
+  const { repo, importing, records } = exchange();
+  repo.commit('Decide', { 'doc/adr/0001-cache.md': MADR, 'doc/adr/0002-queue.md': nygard('Queue', 'Accepted', '') });
+  await importing('doc');
+  const edit = (path) => repo.write({ [path]: repo.read(path).replace('no service', 'no server') });
+  repo.git('mv', 'doc/adr', 'doc/decisions');
+  assert.equal((await importing('doc')).added, 0);
+  repo.git('mv', 'doc/decisions/0001-cache.md', 'doc/decisions/0003-sessions.md');
+  assert.equal((await importing('doc')).added, 0);
+  edit('doc/decisions/0003-sessions.md').commit('Renumber');
+  assert.equal((await importing('doc')).added, 0);
+
+  repo.git('rm', '-q', 'doc/decisions/0002-queue.md');
+  repo.write({ 'doc/decisions/0004-redis.md': nygard('Use Redis', 'Accepted\n\nSupersedes ADR-0003', '2025-01-01') });
+  assert.deepEqual((await importing('doc')).by_type, { supersede: 3, add: 1 });
+  assert.deepEqual(brief(records()).slice(4, 5), ['supersede adr/0001-cache']);
+  repo.write({ 'doc/other/0009-copy.md': repo.read('doc/decisions/0004-redis.md') });
+  assert.equal((await importing('doc/other')).added, 1);
+});
+
 test('line ends, letter case, list marks and blank lines change no option', () => {
   const { losers } = readAdr(MADR);
   const variants = [

@@ -168,3 +168,18 @@ test('damaged Python is read without failing', () => {
   }
   assert.notEqual(readAlembic('def upgrade(:\n').errorAt, undefined);
 });
+
+test('a migration that was renumbered or moved adds nothing again, in a clone of any name too', async () => {
+  const { repo, importing } = exchange();
+  const column = (name) => `ALTER TABLE users ADD COLUMN ${name} TEXT;`;
+  repo.write({ 'db/003_a.sql': column('a'), 'db/20260101_b/migration.sql': column('b'), 'schema.sql': column('c') });
+  assert.equal((await importing('.')).added, 3);
+  repo.commit('Migrate');
+  assert.equal((await exchange(repo.clone()).importing('.')).added, 0);
+  repo.git('mv', 'db/003_a.sql', 'db/004_a.sql');
+  repo.git('mv', 'db/20260101_b', 'db/20260202_b');
+  repo.git('mv', 'schema.sql', 'db');
+  assert.equal((await importing('.')).added, 0);
+  repo.commit('Renumber', { 'db/005_again.sql': column('a') });
+  assert.equal((await importing('.')).added, 1);
+});

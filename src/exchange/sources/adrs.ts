@@ -9,24 +9,29 @@ import { type Adr, readAdr, withoutMarkup } from './adr-text.ts';
 import { toIsoDate } from './dates.ts';
 import { MiB, readEach, type Source, type SourceFile } from './files.ts';
 import { firstCommits } from './first-commits.ts';
+import { importedNames } from './moves.ts';
 
 interface Filed extends Adr {
   file: SourceFile;
   /** The file's name without its extension. */
   stem: string;
+  /** The name under which it was first imported. Its ids and entity paths come from that. */
+  source: string;
 }
+
+const AGENT = 'adr-import';
 
 export async function readAdrs(store: Store, files: readonly SourceFile[]): Promise<Source> {
   const items: ImportItem[] = [];
   const warnings: string[] = [];
   const adrs: Filed[] = [];
   for (const [file, text] of readEach(files, MiB, items)) {
-    const stem = basename(file.path, extname(file.path));
+    const stem = stemOf(file.path);
     const adr = /^(readme|index|(\d+-)?(adr[-_])?template(-bare|-minimal)*)$/i.test(stem) ? undefined : readAdr(text);
     if (!adr) items.push({ place: file.name, skipped: 'is an index, a template, or has no Decision section' });
     else if (/^\W*(draft|proposed)\b/i.test(adr.status) && !/accepted/i.test(adr.status))
       items.push({ place: file.name, skipped: 'is only proposed' });
-    else adrs.push({ ...adr, file, stem });
+    else adrs.push({ ...adr, file, stem, source: file.name });
   }
   const commits = await firstCommits(
     store,
@@ -35,6 +40,8 @@ export async function readAdrs(store: Store, files: readonly SourceFile[]): Prom
   );
   const timeOf = (adr: Filed): number => statedTime(adr) ?? commits.get(adr.file)?.time ?? store.now();
   const successors = successorsIn(adrs);
+  const moved = await importedNames(store, AGENT, new Map(adrs.map((adr) => [adr.file, eventsOf(adr)])), commits);
+  for (const adr of adrs) adr.source = moved.get(adr.file) ?? adr.source;
 
   for (const adr of adrs) {
     const place = adr.file.name;
@@ -42,12 +49,12 @@ export async function readAdrs(store: Store, files: readonly SourceFile[]): Prom
       warnings.push(
         `${place}: Cannot tell which option was chosen, so none is recorded as rejected. Name it after "Chosen option:".`,
       );
-    const common = { agent: 'adr-import', git_commit: commits.get(adr.file)?.id, timestamp: toTimestamp(timeOf(adr)) };
+    const common = { agent: AGENT, git_commit: commits.get(adr.file)?.id, timestamp: toTimestamp(timeOf(adr)) };
     const events = eventsOf(adr).map((event) => ({
       ...event,
       ...common,
-      metadata: { source: place, ...(adr.status && { status: withoutMarkup(adr.status) }) },
-      id: derivedId('adr', place, event.change_type, event.entity_path),
+      metadata: { source: adr.source, ...(adr.status && { status: withoutMarkup(adr.status) }) },
+      id: derivedId('adr', adr.source, event.change_type, event.entity_path),
     }));
     for (const event of events) items.push({ place, event });
 
@@ -73,7 +80,8 @@ export async function readAdrs(store: Store, files: readonly SourceFile[]): Prom
   return { items, warnings };
 }
 
-const pathOf = ({ stem }: Filed): string => `adr/${stem}`;
+const stemOf = (path: string): string => basename(path, extname(path));
+const pathOf = ({ source }: Filed): string => `adr/${stemOf(source)}`;
 
 function eventsOf(adr: Filed): EventInput[] {
   const { title, decision, context, consequences, choice, losers = [] } = adr;

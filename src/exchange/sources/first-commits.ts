@@ -1,5 +1,5 @@
 // When each file came into being, according to git.
-import { dirname, posix } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { isShallow, readHead } from '../../git/head.ts';
 import { findGit, literalPath, tryGit } from '../../git/run.ts';
 import { findWorktree, type Store, slashPath } from '../../store/locate.ts';
@@ -11,6 +11,11 @@ export interface FirstCommit {
   time: number;
   subject: string;
   isRoot: boolean;
+}
+
+export interface Birth extends FirstCommit {
+  /** The absolute paths that the file has had since, the present one aside. */
+  formerPaths: string[];
 }
 
 interface Appearance {
@@ -28,8 +33,8 @@ export async function firstCommits(
   store: Store,
   files: readonly SourceFile[],
   warnings: string[],
-): Promise<Map<SourceFile, FirstCommit>> {
-  const found = new Map<SourceFile, FirstCommit>();
+): Promise<Map<SourceFile, Birth>> {
+  const found = new Map<SourceFile, Birth>();
   const worktree = files[0] && findWorktree(dirname(files[0].path));
   if (!worktree) return found;
   const there = { ...store, worktree };
@@ -46,9 +51,11 @@ export async function firstCommits(
       const file = sought.get(path);
       if (!file) continue;
       sought.delete(path);
+      const formerPaths = found.get(file)?.formerPaths ?? [];
+      if (movedFrom !== undefined) formerPaths.push(join(worktree.root, movedFrom));
       // At the edge of a shallow clone every file looks new.
       if (isCutShort && commit.isRoot) problem = 'this clone is shallow. Deepen it with git fetch --unshallow';
-      else found.set(file, commit);
+      else found.set(file, { ...commit, formerPaths });
       if (movedFrom !== undefined) sought.set(movedFrom, file);
       hasMoved ||= movedFrom !== undefined;
     }

@@ -8,11 +8,12 @@ import type { Store } from '../../store/locate.ts';
 import type { ImportItem } from '../importing.ts';
 import { MiB, readEach, type Source, type SourceFile } from './files.ts';
 import { firstCommits } from './first-commits.ts';
+import { importedNames } from './moves.ts';
 
 interface Migration {
   file: SourceFile;
-  /** What ids are derived from. It outlasts a move of the folder. */
-  identity: string;
+  /** Alembic's own id for it. Ids are derived from that, or else from the name under which it was first imported. */
+  revision?: string;
   parents: string[];
   changes: SchemaChange[];
   /** What it says of itself. */
@@ -21,6 +22,7 @@ interface Migration {
   time?: number;
 }
 
+const AGENT = 'migration-import';
 const MAX_DIFF_LENGTH = 4096;
 const MAX_SQL_BYTES = 64 * MiB;
 const MAX_PYTHON_BYTES = 2 * MiB;
@@ -51,10 +53,15 @@ export async function readMigrations(
     warnings,
   );
   const lastChanged = new Map<string, number>();
-  for (const { file, identity, changes, description, time: ownTime } of migrations) {
+  const eventsByFile = new Map(migrations.map(({ file, changes }) => [file, changes.flatMap(toEvents)]));
+  const moved = await importedNames(store, AGENT, eventsByFile, commits);
+  for (const { file, revision, changes, description, time: ownTime } of migrations) {
+    const source = moved.get(file) ?? file.name;
+    // Outside the project, a file's name may lack its folder.
+    const identity = revision ?? identityOf(moved.has(file) || file.path.startsWith(store.root) ? source : file.path);
     if (changes.length === 0) items.push({ place: file.name, skipped: 'changes no table, column or index' });
     const commit = commits.get(file);
-    const events = changes.flatMap(toEvents);
+    const events = eventsByFile.get(file) ?? [];
     // Commits can be authored out of order. A change never predates the one that it builds on.
     const time = events.reduce(
       (latest, { entity_path }) => Math.max(latest, lastChanged.get(entity_path) ?? 0),
@@ -63,7 +70,7 @@ export async function readMigrations(
     const why = description || commit?.subject;
     const common = {
       reasoning: why ? `${why} (${file.name})` : `Imported from ${file.name}, which gives no reason.`,
-      agent: 'migration-import',
+      agent: AGENT,
       git_commit: commit?.id,
       timestamp: toTimestamp(time),
     };
@@ -72,14 +79,19 @@ export async function readMigrations(
       const what = `${event.change_type} ${event.entity_path}`;
       repeats.set(what, (repeats.get(what) ?? 0) + 1);
       lastChanged.set(event.entity_path, time);
-      items.push({
-        place: file.name,
-        event: { ...event, ...common, id: derivedId('migration', identity, what, String(repeats.get(what))) },
-      });
+      const id = derivedId('migration', identity, what, String(repeats.get(what)));
+      items.push({ place: file.name, event: { ...event, ...common, metadata: { ...event.metadata, source }, id } });
     }
   }
   return { items, warnings };
 }
+
+/** Prisma and Diesel give each migration a folder, and every file the same name. */
+const identityOf = (name: string): string =>
+  name
+    .split(/[\\/]/)
+    .slice(/\d/.test(basename(name)) ? -1 : -2)
+    .join('/');
 
 function toEvents({ change_type, entity_type, entity_path, renamed_to, text }: SchemaChange): EventInput[] {
   const sign = /add|create/.test(change_type) ? '+' : /remove|delete/.test(change_type) ? '-' : '~';
@@ -100,10 +112,6 @@ function* sqlMigrations(files: readonly SourceFile[], omitted: ImportItem[]): Ge
       omitted.push({ place: file.name, skipped: 'undoes a migration' });
       continue;
     }
-    // Prisma and Diesel give each migration a folder, and every file the same name.
-    const identity = /\d/.test(basename(file.path))
-      ? basename(file.path)
-      : file.path.split(/[\\/]/).slice(-2).join('/');
     const comment = /^\s*((?:--.*\n){1,20})/.exec(text)?.[1] ?? '';
     // A tool's marks, such as `+goose Up`, `migrate:up` and Prisma's `CreateTable`, say nothing.
     const prose = comment
@@ -112,7 +120,6 @@ function* sqlMigrations(files: readonly SourceFile[], omitted: ImportItem[]): Ge
       .filter((line) => /^\p{L}[^:\s]*:? \S/u.test(line) && !/^(up migration|liquibase|changeset)\b/i.test(line));
     yield {
       file,
-      identity,
       parents: [],
       changes: readDdl(text.split(UNDO_SECTION, 1)[0] ?? ''),
       description: prose.join(' '),
@@ -145,7 +152,7 @@ async function alembicMigrations(files: readonly SourceFile[], omitted: ImportIt
       .replace(/\s+/g, ' ')
       .trim();
     const time = readInstant(/^Create Date:(.*)/im.exec(docstring)?.[1] ?? '');
-    migrations.push({ file, identity: revision ?? basename(file.path), parents, changes, description, time });
+    migrations.push({ file, revision, parents, changes, description, time });
   }
   return parentsFirst(migrations);
 }
@@ -162,7 +169,7 @@ function placesIn({ name }: SourceFile, text: string): (offset: number) => strin
 
 /** Alembic's file names start with a random id, so `down_revision` gives the order. */
 function parentsFirst(migrations: Migration[]): Migration[] {
-  const byRevision = new Map(migrations.map((migration) => [migration.identity, migration]));
+  const byRevision = new Map(migrations.map((migration) => [migration.revision, migration]));
   const entered = new Set<Migration>();
   const ordered = new Set<Migration>();
   const stack = migrations.toReversed();
