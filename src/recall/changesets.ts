@@ -1,7 +1,7 @@
 // Changesets: the events of one task, in brief.
 import { IN_CHANGESET } from '../record/keys.ts';
 import { findEvents } from '../record/lookup.ts';
-import { isEvent } from '../record/record.ts';
+import { GIT_IMPORT, isEvent } from '../record/record.ts';
 import type { Records, View } from '../record/records.ts';
 import { filterEvents } from './filter.ts';
 
@@ -32,10 +32,10 @@ export const CHANGESETS: View<ChangesetSummary> = {
   compute: summarize,
 };
 
-/** The changesets that were active last, read only as far as they are consumed. */
+/** The changesets that were active last, read only as far as they are consumed. An imported revert is nobody's task. */
 export function* recentChangesets(records: Records): Generator<ChangesetSummary> {
   const seen = new Set<string>();
-  for (const { record } of findEvents(records, [IN_CHANGESET])) {
+  for (const { record } of findEvents(records, [IN_CHANGESET], ({ agent }) => agent !== GIT_IMPORT)) {
     const { changeset_id: id = '' } = record;
     const summary = seen.has(id) ? undefined : summarize(records, id);
     seen.add(id);

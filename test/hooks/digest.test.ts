@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { requestReminder, sessionDigest } from '../../src/index.ts';
+import { importFromGit, requestReminder, sessionDigest } from '../../src/index.ts';
 import { quote } from '../../src/recall/agents/briefing.ts';
 import { seeded } from '../helpers/random.ts';
 import { DAY, project } from '../helpers/store.ts';
@@ -36,6 +36,19 @@ test('the sections come in order, and verdicts near the files that the branch ch
     ['Contested', 'users.pan'],
     ['Standing', 'src/api/changed.ts::load', 'src/api/near.ts', 'lib/far.ts', 'users.pan', 'deps/redis'],
     ['Recent', 'cards:'],
+  ]);
+});
+
+test("git's imported reverts are no recent changesets", async () => {
+  const { repo, store, log } = project();
+  await log('users.pan', 'add', { changeset_id: 'git-hooks' });
+  repo.commit('Start');
+  repo.commit('Try', { 'a.ts': 'a\n' });
+  repo.git('revert', '--no-edit', 'HEAD');
+  await importFromGit(store);
+  assert.deepEqual(outline(await digestOf(store)), [
+    ['Standing', 'a.ts'],
+    ['Recent', 'git-hooks:'],
   ]);
 });
 
