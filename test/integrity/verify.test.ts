@@ -126,16 +126,31 @@ test('without git, a repository that the library cannot read is an error that sa
   });
 });
 
-test('a loss that growth hides is found by a base and by a deep check', async () => {
+test('a loss that growth hides is found in the last commit, and later by a base and by a deep check', async () => {
   const repo = plainRepo();
   const { commit: base } = attempt(repo, 'a');
   append(cutLastLine(repo), 'b', 'c');
   repo.commit('Replace');
+  await assertOutcome(repo, [1, 'FAIL lost 1']);
+  repo.commit('Change only code', { code: '' });
+  await assertOutcome(repo, [1, 'FAIL lost 1']);
+  attempt(repo, 'd');
   await assertOutcome(repo, [0]);
   await assertOutcome(repo, [1, 'FAIL lost 1'], { base });
   await assertOutcome(repo, [1, 'FAIL lost 1'], { deep: true });
   await assert.rejects(verify(storeOf(repo), { base: 'nope' }), { code: 'not_found' });
   await assert.rejects(verify(storeOf(repo), { base: '--all' }), { code: 'bad_input' });
+});
+
+test('a merge that swaps their line for one of the same length fails', async () => {
+  const repo = plainRepo();
+  repo.git('switch', '-qc', 'side');
+  attempt(repo, 'a');
+  repo.git('switch', '-q', 'main');
+  attempt(repo, 'b');
+  repo.git('merge', '-q', '--no-commit', 'side');
+  repo.writeLog([repo.logLines()[0], JSON.stringify(chained([event('c')])[0])]).commit('Merge');
+  await assertOutcome(repo, [1, 'FAIL lost 1']);
 });
 
 test('a base that has moved on is compared at the fork, and one that was overwritten as it is', async () => {

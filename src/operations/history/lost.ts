@@ -2,11 +2,11 @@
 import { type Git, openGit, requireCommit, requireGit } from '../../git/git.ts';
 import { isShallow, readHead } from '../../git/head.ts';
 import { ancestry } from '../../git/history/ancestry.ts';
-import { type Past, readPast } from '../../git/history/past.ts';
+import { type Past, type PastCommit, readPast } from '../../git/history/past.ts';
 import { isFormal } from '../../git/history/reverts.ts';
-import { isReadable, storeDiffs, weight } from '../../git/history/steps.ts';
+import { isReadable, type StoreEdit, storeDiffs, weight } from '../../git/history/steps.ts';
 import { suspects } from '../../git/history/suspects.ts';
-import { type ChangesSince, changesSince } from '../../git/history/uncommitted.ts';
+import { type ChangesSince, changesSince, startsWithBlob } from '../../git/history/uncommitted.ts';
 import type { ChainedRecord } from '../../record/record.ts';
 import type { Snapshot } from '../../store/index/snapshot.ts';
 import type { Store } from '../../store/locate.ts';
@@ -82,9 +82,10 @@ export async function removals(store: Store, log: LogFiles, { base, deep }: Hist
   // To tell a revert from a loss, it must be known which commit removed what the base held.
   const older = against && atBase.length > 0 ? ancestry(past, [against]) : past;
   const commits = [...past.values()].filter((commit) => opened.has(commit) || commit.revert || !older.has(commit.id));
-  const steps = commits.flatMap((commit) =>
-    commit.parents.map((parent, at) => ({ commit, parent, edits: commit.edits[at] ?? [] })),
-  );
+  const steps = commits.flatMap(stepsIn);
+  // Growth can hide a cut from sizes, so the last commit that changed the store is always compared with its parents.
+  const last = [...past.values()].findLast(({ edits }) => edits.flat().length > 0);
+  if (last && !commits.includes(last)) steps.push(...stepsIn(last).filter(({ edits }) => !stillBegins(log, edits)));
   const changing = steps.filter(({ edits }) => edits.some(({ before }) => before));
   for await (const [{ commit, parent }, { removed }] of storeDiffs(store, git, changing, ({ edits }) => edits)) {
     // A merge only repeats what a commit on its other side removed, if one did.
@@ -106,6 +107,16 @@ export async function removals(store: Store, log: LogFiles, { base, deep }: Hist
   const lost = [...found.values()].sort((a, b) => a.record.seq - b.record.seq);
   return { lost, gaps: gapsIn(store, past), sinceHead };
 }
+
+const stepsIn = (commit: PastCommit) =>
+  commit.parents.map((parent, at) => ({ commit, parent, edits: commit.edits[at] ?? [] }));
+
+/** Whether each file still begins with what it was before an edit. A hash shows that, with no old version read. */
+const stillBegins = (log: LogFiles, edits: readonly StoreEdit[]): boolean =>
+  edits.every(({ name, before, sizes }) => {
+    const file = log.files.find((other) => other.name === name);
+    return !before || (file && sizes && startsWithBlob(log, file, before, sizes[0]));
+  });
 
 const opensAll = (past: Past, deep: HistoryOptions['deep']): boolean =>
   deep === 'if_cheap' ? weight([...past.values()].flatMap(({ edits }) => edits.flat())) <= CHEAP_BYTES : Boolean(deep);

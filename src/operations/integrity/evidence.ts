@@ -76,5 +76,5 @@ async function stillLost(store: Store, absent: LostRecord[]): Promise<LostRecord
 
 function scopeOf({ base, deep }: HistoryOptions): string {
   if (deep) return 'in any commit';
-  return base === undefined ? "since HEAD, or where the log's sizes suggest it" : `since ${base}`;
+  return base === undefined ? "since HEAD, in the log's last commit, or where its sizes suggest it" : `since ${base}`;
 }
