@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('./launch.js').load('./server.cjs');
+require('./selvedge-hook.js').load('./server.cjs');

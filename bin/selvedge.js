@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require('./launch.js').load('./cli.cjs');
+require('./selvedge-hook.js').load('./cli.cjs');

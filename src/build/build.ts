@@ -6,6 +6,7 @@ import { resolve } from 'node:path';
 import { build } from 'rolldown';
 import { generate } from './generate.ts';
 import { noticesFor } from './notices.ts';
+import { rehearse } from './rehearsal.ts';
 
 const ENTRIES = {
   index: 'src/index.ts',
@@ -13,16 +14,6 @@ const ENTRIES = {
   server: 'src/mcp/main.ts',
   hook: 'src/hooks/main.ts',
 };
-
-/** What nearly every read, and every write, needs. Left to the bundler, each would be a score of tiny files. */
-const SHARED_CHUNKS = [
-  {
-    name: 'reading',
-    priority: 2,
-    test: /src[\\/](operations[\\/](reading|input)|recall[\\/](verdicts[\\/]standing|rows)|store[\\/]settings|record[\\/](expiry|time|suggest)|common[\\/](collections|json|time-limit|wording))\.ts$/,
-  },
-  { name: 'writing', priority: 1, test: /src[\\/](operations[\\/]writing|record[\\/]draft)\.ts$/ },
-];
 
 const node = (...args: string[]): unknown =>
   execFileSync(process.execPath, args, { stdio: 'inherit', env: { ...process.env, NODE_OPTIONS: '' } });
@@ -36,6 +27,8 @@ for (const [name, input] of Object.entries(ENTRIES)) {
   const { output } = await build({
     input: { [name]: input },
     platform: 'node',
+    // What a program shares with its commands stays in its own file.
+    preserveEntrySignatures: name === 'index' ? 'strict' : 'allow-extension',
     checks: { ineffectiveDynamicImport: false },
     resolve: {
       mainFields: ['module', 'main'],
@@ -48,9 +41,12 @@ for (const [name, input] of Object.entries(ENTRIES)) {
       entryFileNames: '[name].cjs',
       chunkFileNames: `${name}-[name].cjs`,
       dynamicImportInCjs: false,
-      codeSplitting: { groups: SHARED_CHUNKS },
       // Functions keep their names, for stack traces and profiles.
-      minify: { compress: { keepNames: { function: true, class: true } }, mangle: { toplevel: false } },
+      minify: {
+        compress: { keepNames: { function: true, class: true } },
+        mangle: { toplevel: false },
+        codegen: { asciiOnly: true },
+      },
     },
   });
   for (const chunk of output) if (chunk.type === 'chunk') for (const id of chunk.moduleIds) bundled.add(id);
@@ -58,6 +54,7 @@ for (const [name, input] of Object.entries(ENTRIES)) {
 copyFileSync('node_modules/node-sqlite3-wasm/dist/node-sqlite3-wasm.wasm', 'dist/node-sqlite3-wasm.wasm');
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', `${noticesFor(bundled)}\n`);
 node('src/build/bytecode.cjs');
+rehearse();
 node('node_modules/typescript/bin/tsc', '-p', 'src/build/tsconfig.types.json');
 // The library is CommonJS, and its types must say so.
 writeFileSync('dist/types/package.json', '{ "type": "commonjs" }\n');

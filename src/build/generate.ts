@@ -22,9 +22,13 @@ export async function generate(schemaDir: string, outDir: string): Promise<void>
   await generateReportPage(outDir);
 }
 
+const isProse = (key: string, value: unknown): boolean => key === 'description' && typeof value === 'string';
+
 function validatorSource(schema: object): string {
   const ajv = new Ajv({ code: { source: true, esm: true }, allowUnionTypes: true, validateSchema: true });
-  const source = standalone(ajv, ajv.compile(schema));
+  // A validator carries its schema, which every start would load.
+  const bare = JSON.parse(JSON.stringify(schema, (key, value) => (isProse(key, value) ? undefined : value)));
+  const source = standalone(ajv, ajv.compile(bare));
   // ajv writes require() for its helpers even in a module.
   return source.replace(
     /const (\w+) = require\("(ajv\/[^"]+)"\)\.default;/g,

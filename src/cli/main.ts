@@ -7,6 +7,8 @@ import type { Command } from './command.ts';
 import { COMMANDS } from './commands.ts';
 import { clearProgress, hasPrinted, OutputClosed, print, printJson, printNote } from './output.ts';
 
+export * from './preloaded.ts';
+
 const BAD_INPUT_CODES = ['bad_input', 'not_found', 'no_store', 'too_large'];
 
 async function main([name, ...argv]: string[]): Promise<number | undefined> {

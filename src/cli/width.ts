@@ -6,9 +6,18 @@ const IRREGULAR = /[^\x20-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u21ff]/;
 const EMOJI_OR_FLAG = /\ufe0f|[\u{1f1e6}-\u{1f1ff}]/u;
 const INVISIBLE = /^[\u200b-\u200d\u2060\ufeff]+$/;
 
+/** Text in which each code point is a character: also Chinese, Japanese, Korean and pictures, but nothing that joins. */
+const UNJOINED =
+  /^[\x20-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u27bf\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60\u{1f300}-\u{1f3fa}\u{1f400}-\u{1faff}]*$/u;
+
 let segmenter: Intl.Segmenter | undefined;
 
 function* cellsOf(text: string): Generator<[character: string, columns: number]> {
+  // Starting the segmenter takes longer than most commands do.
+  if (UNJOINED.test(text)) {
+    for (const character of text) yield [character, eastAsianWidth(character.codePointAt(0) ?? 0)];
+    return;
+  }
   segmenter ??= new Intl.Segmenter();
   for (const { segment } of segmenter.segment(text)) {
     if (INVISIBLE.test(segment)) yield [segment, 0];

@@ -1,10 +1,9 @@
 // Where HEAD is, read from git's own files. Caches are keyed by it, so it must cost no process.
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { SelvedgeError } from '../record/error.ts';
 import { ifPossible } from '../store/files.ts';
 import { Cache } from '../store/index/cache.ts';
-import { hasLog, lookAt, type Store, type Worktree } from '../store/locate.ts';
+import { hasLog, lookAt, type Store, under, type Worktree } from '../store/locate.ts';
 import { signatureOf } from '../store/log-files.ts';
 
 export interface HeadState {
@@ -22,7 +21,7 @@ const UNKNOWN: HeadState = { commit: undefined, branch: undefined };
 /** Undefined where the files do not say: outside git, and under reftable until readHead has asked. Never runs git. */
 export function peekHead(store: Store): HeadState | undefined {
   const { worktree } = store;
-  const text = worktree && readText(join(worktree.gitDir, 'HEAD'))?.trim();
+  const text = worktree && readText(under(worktree.gitDir, 'HEAD'))?.trim();
   if (!text) return undefined;
   if (OBJECT_ID.test(text)) return { commit: text, branch: undefined };
   const branch = /^ref: refs\/heads\/(.+)/.exec(text)?.[1];
@@ -53,22 +52,22 @@ export async function readHead(store: Store): Promise<HeadState> {
 
 /** Under reftable, every change to a ref adds a table of a new name to one of these lists. */
 const refTables = ({ gitDir, commonDir }: Worktree): string =>
-  [gitDir, commonDir].map((folder) => readText(join(folder, 'reftable', 'tables.list'))).join();
+  [gitDir, commonDir].map((folder) => readText(under(folder, 'reftable', 'tables.list'))).join();
 
 /** Whether the clone's history is cut short. */
 export const isShallow = ({ worktree }: Store): boolean =>
-  worktree !== undefined && lookAt(join(worktree.commonDir, 'shallow')) !== undefined;
+  worktree !== undefined && lookAt(under(worktree.commonDir, 'shallow')) !== undefined;
 
 /** Changes whenever the history behind `commit` does: deepening a shallow clone moves no ref. */
 export function historyKey({ worktree }: Store, commit: string | undefined): string {
-  const shallow = worktree && lookAt(join(worktree.commonDir, 'shallow'));
+  const shallow = worktree && lookAt(under(worktree.commonDir, 'shallow'));
   return `${commit} ${shallow && signatureOf(shallow)}`;
 }
 
 function readRef({ commonDir }: Worktree, name: string): string | undefined {
-  const loose = readText(join(commonDir, name))?.trim();
+  const loose = readText(under(commonDir, name))?.trim();
   if (loose !== undefined) return loose;
-  const packed = readText(join(commonDir, 'packed-refs')) ?? '';
+  const packed = readText(under(commonDir, 'packed-refs')) ?? '';
   const end = packed.indexOf(` ${name}\n`);
   return end < 0 ? undefined : packed.slice(packed.lastIndexOf('\n', end) + 1, end);
 }

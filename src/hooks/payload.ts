@@ -37,16 +37,17 @@ export function readPayload(text: string): Payload | undefined {
   };
 }
 
-const SHELL_TOOL = /^(bash|shell|exec|run_shell_command|run_in_terminal|pre_run_command)$/i;
-const WRITE_TOOL = /^(write|create|write_file|create_file)$/i;
-const REPLACE_TOOL =
-  /^((multi|notebook)?edit|replace|(multi_)?replace_string_in_file|insert_edit_into_file|pre_write_code)$/i;
+const SHELL_TOOLS = ['bash', 'shell', 'exec', 'run_shell_command', 'run_in_terminal', 'pre_run_command'];
+const EDIT_TOOLS = [
+  ...['write', 'create', 'write_file', 'create_file', 'edit', 'multiedit', 'notebookedit', 'replace'],
+  ...['replace_string_in_file', 'multi_replace_string_in_file', 'insert_edit_into_file', 'pre_write_code'],
+];
 
 /** Empty for a tool that changes nothing. Some clients ignore matchers, so the name is checked here too. */
 export function actionsOf({ tool, input }: Payload): Action[] {
   const command = textIn(input, 'command', 'command_line', 'input', 'patch');
-  if (SHELL_TOOL.test(tool)) return command ? [{ kind: 'shell', command }] : [];
-  const isEdit = WRITE_TOOL.test(tool) || REPLACE_TOOL.test(tool);
+  if (SHELL_TOOLS.includes(tool.toLowerCase())) return command ? [{ kind: 'shell', command }] : [];
+  const isEdit = EDIT_TOOLS.includes(tool.toLowerCase());
   if (tool === 'apply_patch' || (isEdit && command?.startsWith('*** ')))
     return command ? [{ kind: 'patch', text: command }] : [];
   const path = pathIn(input);

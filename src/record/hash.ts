@@ -6,7 +6,7 @@ import type { ChainedRecord, LogRecord } from './record.ts';
 const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
 
 /** Loading node:crypto takes a seventh of Node's own start: as long as hashing this much text without it. */
-let scriptBudget = 6 * 1024;
+let scriptBudget = 4 * 1024;
 let nativeHash: ((algorithm: string, data: string | Buffer, encoding: 'hex') => string) | undefined;
 
 /** Says that about this many records are about to be hashed. */
@@ -78,10 +78,9 @@ export const sameContent = (a: LogRecord, b: LogRecord): boolean => contentOf(a)
 /** What a record says, wherever it stands in the chain. */
 export const contentOf = (record: LogRecord): string => canonicalJson({ ...record, v: record.v ?? 1 }, POSITION);
 
-export function randomId(): string {
-  scriptBudget = 0;
-  return crypto().randomUUID();
-}
+/** An id must be unique, not secret. Random bytes from node:crypto would add a fifth to the time of a write. */
+export const randomId = (): string =>
+  derivedId(`${Math.random()} ${Math.random()} ${Date.now()} ${process.hrtime.bigint()} ${process.pid}`);
 
 /** A UUID (version 8) that depends only on its parts, so that deriving a record twice gives one record. */
 export function derivedId(...parts: string[]): string {

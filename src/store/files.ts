@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { SelvedgeError } from '../record/error.ts';
-import { lookAt } from './locate.ts';
+import { lookAt, under } from './locate.ts';
 
 export function refuseLink(path: string): void {
   if (lookAt(path)?.isSymbolicLink()) {
@@ -22,6 +22,7 @@ export function refuseLink(path: string): void {
 }
 
 export function ensureFolder(path: string): void {
+  if (lookAt(path)?.isDirectory()) return;
   refuseLink(path);
   mkdirSync(path, { recursive: true });
 }
@@ -42,17 +43,17 @@ export function createFile(path: string, content: string): boolean {
 
 /** The store's untracked folder, or a folder in it, created if need be. */
 export function localFolder(storeDir: string, name?: string): string {
-  const local = join(storeDir, 'local');
+  const local = under(storeDir, 'local');
   refuseLink(storeDir);
   ensureFolder(local);
-  const ignore = join(local, '.gitignore');
+  const ignore = under(local, '.gitignore');
   // A crash can leave it empty, and git would then pick up the whole folder.
   const size = lookAt(ignore)?.size;
   if (size === 0) replaceFile(ignore, '*\n');
   else if (size === undefined) createFile(ignore, '*\n');
   if (name === undefined) return local;
-  ensureFolder(join(local, name));
-  return join(local, name);
+  ensureFolder(under(local, name));
+  return under(local, name);
 }
 
 interface ReplaceOptions {

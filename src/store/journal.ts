@@ -1,11 +1,10 @@
 // The journal: a copy of every write, kept in the clone's git folder, where checkout and reset do not reach.
 // Each line is {"branch":…,"record":…}. All worktrees of a clone share it.
-import { join, relative } from 'node:path';
 import { parseLine } from '../record/line.ts';
 import { type ChainedRecord, isChained } from '../record/record.ts';
 import { ifPossible } from './files.ts';
 import { scan } from './index/scan.ts';
-import type { Store } from './locate.ts';
+import { type Store, slashPath, under } from './locate.ts';
 import { eachLine, LogFiles } from './log-files.ts';
 
 export interface JournalEntry {
@@ -39,14 +38,9 @@ export function parseEntry(line: string): JournalEntry | undefined {
 
 /** One journal for each store, named for the store's place in the worktree. */
 export function journalFolder({ worktree, dir }: Store): string | undefined {
-  return (
-    worktree &&
-    join(
-      worktree.commonDir,
-      'selvedge',
-      encodeURIComponent(relative(worktree.root, dir).replaceAll('\\', '/')).replace(/^\./, '_'),
-    )
-  );
+  if (!worktree) return undefined;
+  const name = encodeURIComponent(slashPath(worktree.root, dir));
+  return under(worktree.commonDir, 'selvedge', name.startsWith('.') ? `_${name.slice(1)}` : name);
 }
 
 export function oldestInJournal(store: Store): ChainedRecord | undefined {

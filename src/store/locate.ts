@@ -53,7 +53,11 @@ export function openStore(options: StoreOptions = {}): Store {
   return { dir: found, root: dirname(found), worktree, cwd, env, now, onProgress };
 }
 
-export const hasLog = (dir: string): boolean => lookAt(join(dir, LOG_NAME)) !== undefined;
+/** As `join`, for a path that is already normal and plain names. It is many times quicker, which a short run notices. */
+export const under = (folder: string, ...names: string[]): string =>
+  folder + (folder.endsWith(sep) ? '' : sep) + names.join(sep);
+
+export const hasLog = (dir: string): boolean => lookAt(under(dir, LOG_NAME)) !== undefined;
 
 export function isHome(folder: string, env: Environment): boolean {
   const home = env.HOME ?? env.USERPROFILE;
@@ -67,7 +71,7 @@ function namedStore(path: string): string {
 
 function nearestStore(cwd: string, worktree: Worktree | undefined, env: Environment): string | undefined {
   for (const folder of upFrom(cwd)) {
-    if (hasLog(join(folder, STORE_NAME)) && !isHome(folder, env)) return join(folder, STORE_NAME);
+    if (hasLog(under(folder, STORE_NAME)) && !isHome(folder, env)) return under(folder, STORE_NAME);
     if (folder === worktree?.root) break;
   }
   return undefined;
@@ -75,9 +79,9 @@ function nearestStore(cwd: string, worktree: Worktree | undefined, env: Environm
 
 export function findWorktree(start: string): Worktree | undefined {
   for (const root of upFrom(start)) {
-    const dotGit = join(root, '.git');
+    const dotGit = under(root, '.git');
     const stats = lookAt(dotGit, statSync);
-    if (stats?.isDirectory() && lookAt(join(dotGit, 'HEAD'))) return { root, gitDir: dotGit, commonDir: dotGit };
+    if (stats?.isDirectory() && lookAt(under(dotGit, 'HEAD'))) return { root, gitDir: dotGit, commonDir: dotGit };
     const pointer = stats?.isFile() ? /^gitdir: (.+)/.exec(readFileSync(dotGit, 'utf8'))?.[1] : undefined;
     if (pointer === undefined) continue;
     const gitDir = realPath(resolve(root, pointer.trim()));
@@ -106,9 +110,12 @@ export function realPath(path: string): string {
   try {
     return realpathSync.native(absolute);
   } catch {
-    return dirname(absolute) === absolute ? absolute : join(realPath(dirname(absolute)), basename(absolute));
+    return dirname(absolute) === absolute ? absolute : under(realPath(dirname(absolute)), basename(absolute));
   }
 }
 
-/** A path from a folder, with forward slashes on every system, as git and the log write it. */
-export const slashPath = (from: string, to: string): string => relative(from, to).replaceAll(sep, '/');
+/** The way between two normal paths, with forward slashes on every system, as git and the log write it. */
+export function slashPath(from: string, to: string): string {
+  const start = under(from, '');
+  return (to.startsWith(start) ? to.slice(start.length) : relative(from, to)).replaceAll(sep, '/');
+}

@@ -1,12 +1,11 @@
 // The log and the incoming files, read as one stream of bytes: each file, then a newline.
 // A position is an offset in that stream.
 import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats } from 'node:fs';
-import { join, sep } from 'node:path';
 import type { CheckedLine } from '../chain/check.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { MAX_LINE_BYTES } from '../record/line.ts';
 import { errorCode, refuseLink } from './files.ts';
-import { INCOMING_NAME, LOG_NAME, lookAt } from './locate.ts';
+import { INCOMING_NAME, LOG_NAME, lookAt, under } from './locate.ts';
 
 export const MAX_LOG_BYTES = 2 ** 31 - 1;
 const BLOCK_BYTES = 128 * 1024;
@@ -53,12 +52,12 @@ export class LogFiles {
   constructor(dir: string) {
     this.dir = dir;
     refuseLink(dir);
-    const incoming = join(dir, INCOMING_NAME);
+    const incoming = under(dir, INCOMING_NAME);
     const unfolded = lookAt(incoming)?.isDirectory()
       ? readdirSync(incoming).filter((name) => name.endsWith('.jsonl'))
       : [];
     for (const name of [LOG_NAME, ...unfolded.sort().map((name) => `${INCOMING_NAME}/${name}`)]) {
-      const path = dir + sep + name;
+      const path = under(dir, name);
       const stats = lookAt(path);
       if (stats?.isSymbolicLink()) refuseLink(path);
       if (!stats?.isFile()) continue;
@@ -160,7 +159,7 @@ export class LogFiles {
     if (fd !== undefined) return fd;
     if (this.open.size >= MAX_OPEN_FILES) this.close();
     try {
-      fd = openSync(join(this.dir, file.name), 'r');
+      fd = openSync(under(this.dir, file.name), 'r');
     } catch (error) {
       throw errorCode(error) === 'ENOENT' ? new Outdated('log') : error;
     }

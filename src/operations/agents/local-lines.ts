@@ -1,15 +1,14 @@
 // Untracked files of JSON lines, which many processes append to without a lock.
 import { appendFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { ifPossible, localFolder, refuseLink } from '../../store/files.ts';
-import { hasLog, lookAt, realPath, type Store } from '../../store/locate.ts';
+import { hasLog, lookAt, realPath, type Store, under } from '../../store/locate.ts';
 
 /** Returns whether it could. It never fails, and does nothing where there is no log. */
 export function appendLocal(store: Store, folder: string, name: string, values: readonly object[]): boolean {
   const append = (): true => {
-    const path = join(store.dir, 'local', folder, name);
+    const path = under(store.dir, 'local', folder, name);
     // Usually the file is there and no link leads to it, which is quick to see.
-    if (!lookAt(path)?.isFile() || realPath(path) !== path) refuseLink(join(localFolder(store.dir, folder), name));
+    if (!lookAt(path)?.isFile() || realPath(path) !== path) refuseLink(under(localFolder(store.dir, folder), name));
     appendFileSync(path, values.map((value) => `${JSON.stringify(value)}\n`).join(''));
     return true;
   };
@@ -18,7 +17,7 @@ export function appendLocal(store: Store, folder: string, name: string, values: 
 
 /** The objects in such a file. A torn line is skipped. */
 export function readLocal<T>(store: Store, folder: string, name: string): T[] {
-  const path = join(store.dir, 'local', folder, name);
+  const path = under(store.dir, 'local', folder, name);
   if (!lookAt(path)?.isFile()) return [];
   return readFileSync(path, 'utf8')
     .split('\n')

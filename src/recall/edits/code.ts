@@ -2,7 +2,7 @@
 import { surplus } from '../../common/collections.ts';
 import { type Edit, linesOf } from './edit.ts';
 
-const kinds = (names: string): Set<string> => new Set(names.split(/\s/));
+const kinds = (names: string): Set<string> => new Set(names.replace('\n', ' ').split(' '));
 
 const DOCUMENTS = kinds('md mdx markdown rst txt adoc changelog changes news history readme authors license');
 const HASH_COMMENTS =
@@ -58,4 +58,5 @@ export const withoutSentences = (line: string): string =>
   );
 
 /** Lockfiles, which tools write at length. */
-export const isGenerated = (path: string): boolean => /([.-]lock(\.json|\.yaml|b)?|(^|\/)go\.sum)$/.test(path);
+export const isGenerated = (path: string): boolean =>
+  nameOf(path) === 'go.sum' || (path.includes('lock') && /[.-]lock(\.json|\.yaml|b)?$/.test(path));

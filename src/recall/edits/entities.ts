@@ -1,5 +1,5 @@
 // The tables, columns, packages and environment variables that a change brings in, alters or takes away.
-import { addedCode, codeOf, isDocument, kindOf, withoutSentences } from './code.ts';
+import { addedCode, codeOf, isDocument, kindOf, nameOf, withoutSentences } from './code.ts';
 import { type Change, type Edit, editFromTexts } from './edit.ts';
 
 export interface EntityChange {
@@ -10,10 +10,14 @@ export interface EntityChange {
   edit?: Edit;
 }
 
-const MANIFEST =
-  /(?:^|\/)(?:package\.json|composer\.json|(?:Cargo|pyproject)\.toml|Pipfile|setup\.py|go\.mod|Gemfile|pom\.xml|build\.gradle(?:\.kts)?)$|\.(?:gemspec|csproj)$|requirements(?:[\w.-]{0,40}|\/[\w.-]{1,40})\.(?:txt|in)$/;
-const SCHEMA_PATH = /model|schema|entit|migrat|table|\bdb\b|\.sql$/i;
-const SCHEMA_WORD = /(?:table|column)[\s(]|field\(|gorm:|db:"/i;
+// Lists of words, since compiling a pattern of them would take longer than all of the gate's lookups.
+const MANIFESTS = [
+  ...['package.json', 'composer.json', 'Cargo.toml', 'pyproject.toml', 'Pipfile', 'setup.py', 'go.mod', 'Gemfile'],
+  ...['pom.xml', 'build.gradle', 'build.gradle.kts'],
+];
+const REQUIREMENTS = /requirements(?:[\w.-]{0,40}|\/[\w.-]{1,40})\.(?:txt|in)$/;
+const IN_SCHEMA_PATHS = ['model', 'schema', 'entit', 'migrat', 'table'];
+const IN_SCHEMA_CODE = ['table', 'column', 'field(', 'gorm:', 'db:"'];
 /** Files in which a name in capitals is a variable of the environment, with no `getenv` to say so. */
 const SETTINGS_KINDS = [
   'env',
@@ -43,11 +47,23 @@ async function findEntities({ edits, installs = [], sql = [] }: Change): Promise
   for (const edit of edits) {
     const { path, added, removed } = edit;
     if (added.length + removed.length === 0 || isDocument(path)) continue;
-    if (MANIFEST.test(path)) lists.push(await inManifest(edit));
-    else if (SCHEMA_PATH.test(path) || SCHEMA_WORD.test(added.join('\n'))) lists.push(await inSchema(edit));
+    if (isManifest(path)) lists.push(await inManifest(edit));
+    else if (mayBeSchema(edit)) lists.push(await inSchema(edit));
     lists.push(inEnvironment(edit));
   }
   return lists.flat();
+}
+
+const isManifest = (path: string): boolean =>
+  MANIFESTS.includes(nameOf(path)) ||
+  ['gemspec', 'csproj'].includes(kindOf(path)) ||
+  (path.includes('requirements') && REQUIREMENTS.test(path));
+
+function mayBeSchema({ path, added }: Edit): boolean {
+  const [name, code] = [path.toLowerCase(), added.join('\n').toLowerCase()];
+  if (IN_SCHEMA_PATHS.some((word) => name.includes(word)) || name.endsWith('.sql')) return true;
+  if (name.includes('db') && /\bdb\b/.test(name)) return true;
+  return IN_SCHEMA_CODE.some((word) => code.includes(word)) && /(?:table|column)[\s(]|field\(|gorm:|db:"/.test(code);
 }
 
 async function inManifest(edit: Edit): Promise<EntityChange[]> {
@@ -68,7 +84,7 @@ function inEnvironment(edit: Edit): EntityChange[] {
   const isSettings = SETTINGS_KINDS.includes(kindOf(edit.path));
   const variablesIn = (lines: readonly string[]): string[] =>
     lines.flatMap((line) => {
-      if (!isSettings && !/env/i.test(line)) return [];
+      if (!isSettings && !line.toLowerCase().includes('env')) return [];
       if (/^\s*(?:unset|delete|del)\b/.test(line)) return [];
       const expanded = isSettings ? (line.match(/(?<=\$\{?)\w+/g) ?? []) : [];
       return [...expanded, ...(withoutSentences(line).match(/\b[A-Z][A-Z\d_]+\b/g) ?? [])];

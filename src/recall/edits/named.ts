@@ -21,35 +21,45 @@ const SUBJECT =
 const ALTERNATIVE = /\s(?:instead of|rather than|over|to replace)\s.*/i;
 /** Stems that name a symptom, or any change at all: "Timeouts doubled", "Reverted the change". */
 const GENERAL =
-  /^(?:approach|attempt|build|chang|ci|code|commit|deploy|error|idea|latenc|memori|perform|request|test|timeout|user)$/;
+  'approach attempt build chang ci code commit deploy error idea latenc memori perform request test timeout user'.split(
+    ' ',
+  );
 const FILLER = /^(?:(?:add|switch|mov|introduc|try|tri|stor|put|bring|keep|go|migrat)(?:e|ed|ing|ting)?\s+)/i;
 
 /** Words of the file's own path name nothing: all of its code is about them. */
 export function namedBy(verdict: Event, attempts: readonly Event[], path: string): Named {
-  const [first = '', ...rest] = clausesOf(verdict.reasoning);
-  const refused = [first, ...rest, ...clausesOf(verdict.constraint)].flatMap(
-    (clause) => REFUSAL.exec(clause)?.[1] ?? [],
-  );
-  const tried = attempts.flatMap(({ reasoning }) => clausesOf(reasoning)[0] ?? []);
-  const subject = SUBJECT.exec([first, ...rest].find((clause) => !KEPT.test(clause)) ?? '')?.[1] ?? '';
+  const clauses = clausesOf(verdict.reasoning);
+  const refused = [...clauses, ...clausesOf(verdict.constraint)].flatMap((clause) => REFUSAL.exec(clause)?.[1] ?? []);
   const own = wordsOf(path);
-  const candidates = [...refused.slice(0, 1), ...tried, subject].map((phrase) => {
+  const namedIn = (phrase: string): Named | undefined => {
     const text = phrase.replace(ALTERNATIVE, '').replace(FILLER, '');
-    const terms = termsOf(text).filter(({ word }) => !own.has(word) && !GENERAL.test(word));
+    const terms = termsOf(text).filter(({ word }) => !own.has(word) && !GENERAL.includes(word));
     // A capital that opens a sentence shows nothing.
     const capitals = (refused.includes(phrase) || text !== phrase ? text : text.replace(/^\w+/, '')).match(
       /\b[A-Z]\w+|`\w+/g,
     );
     const marked = new Set(capitals?.map((word) => word.replace('`', '').toLowerCase()));
     const proper = terms.filter((term) => term.parts.length > 0 || marked.has(term.text));
-    return proper.length > 0 ? { terms: proper, isProper: true } : { terms, isProper: terms.length === 1 };
-  });
-  return candidates.find(({ terms }) => terms.length > 0) ?? { terms: [], isProper: false };
+    if (proper.length > 0) return { terms: proper, isProper: true };
+    return terms.length > 0 ? { terms, isProper: terms.length === 1 } : undefined;
+  };
+  for (const phrase of [
+    ...refused.slice(0, 1),
+    ...attempts.flatMap(({ reasoning }) => clausesOf(reasoning)[0] ?? []),
+  ]) {
+    const named = namedIn(phrase);
+    if (named) return named;
+  }
+  const subject = SUBJECT.exec(clauses.find((clause) => !KEPT.test(clause)) ?? '')?.[1] ?? '';
+  return namedIn(subject) ?? { terms: [], isProper: false };
 }
 
 /** The named words that an edit brings into the file's code, if they amount to the thing. */
 export function namesAdded({ terms, isProper }: Named, edit: Edit): string[] {
-  const inCode = (lines: string[]): string => (isDocument(edit.path) ? lines : lines.map(withoutSentences)).join('\n');
+  const inCode = (lines: string[]): string => {
+    const likely = lines.filter(mayHold(terms));
+    return (isDocument(edit.path) ? likely : likely.map(withoutSentences)).join('\n');
+  };
   const holding = (text: string): Term[] => {
     const words = wordsOf(text);
     const lower = text.toLowerCase();
@@ -67,6 +77,13 @@ export function namesAdded({ terms, isProper }: Named, edit: Edit): string[] {
   const present = holding(inCode(codeOf(edit.path, edit.before()).split('\n')));
   const fresh = added.filter((term) => !present.includes(term));
   return fresh.length === 0 ? [] : (isProper ? fresh : added).map(({ text }) => text);
+}
+
+/** Splitting a whole file into words is slow. A stem keeps all but its last letter, unless accents were folded. */
+function mayHold(terms: readonly Term[]): (line: string) => boolean {
+  const starts = terms.map(({ word }) => [...word.slice(0, Math.max(1, word.length - 1))].join('_*'));
+  const pattern = new RegExp([...starts, '[^\\0-~]'].join('|'), 'i');
+  return (line) => pattern.test(line);
 }
 
 const clausesOf = (text = ''): string[] =>

@@ -1,20 +1,19 @@
 // Files that can be rebuilt: arrays of 32-bit words that are read by the page, and JSON that is read whole. Their
 // checksums are seeded by this clone and the file's name, so one that is torn, corrupt or committed is never believed.
 import { closeSync, constants, ftruncateSync, openSync, readdirSync, readSync, rmSync, writeSync } from 'node:fs';
-import { join, sep } from 'node:path';
 import { textKey } from '../../record/keys.ts';
 import { ifPossible, localFolder, replaceFile } from '../files.ts';
-import { lookAt } from '../locate.ts';
+import { lookAt, under } from '../locate.ts';
 import { Outdated } from '../log-files.ts';
 
 /** Change with the layout of any cache file, or with the keys that records are filed under. */
-const LAYOUT_VERSION = 2;
-const PAGE_WORDS = 255;
+const LAYOUT_VERSION = 3;
+const PAGE_WORDS = 63;
 const PAGE_BYTES = 4 * (PAGE_WORDS + 1);
 const FEW_WORDS = 32;
 const MAX_JSON_BYTES = 256 * 1024 * 1024;
 const FOUR_SPACES = 0x20202020;
-const MAX_KEPT_PAGES = 8192;
+const MAX_KEPT_PAGES = 16_384;
 /** Another process may be about to name a file younger than this in its manifest. */
 const SWEEP_AFTER_MS = 10_000;
 
@@ -36,7 +35,7 @@ export class Cache {
 
   constructor(storeDir: string) {
     this.storeDir = storeDir;
-    this.dir = join(storeDir, 'local', 'index');
+    this.dir = under(storeDir, 'local', 'index');
   }
 
   /** Reading a page that is missing or wrong throws Outdated. */
@@ -62,20 +61,20 @@ export class Cache {
   }
 
   has(name: string): boolean {
-    return lookAt(this.dir + sep + name)?.isFile() === true;
+    return lookAt(under(this.dir, name))?.isFile() === true;
   }
 
   /** Returns false where nothing can be written, as in a read-only checkout. */
   write(name: string, words: Uint32Array): boolean {
-    return this.ifWritable(() => replaceFile(join(this.dir, name), toPages(words, this.seed(name))));
+    return this.ifWritable(() => replaceFile(under(this.dir, name), toPages(words, this.seed(name))));
   }
 
   /** What writeJson stored under this name, or undefined. */
   readJson<T>(name: string): T | undefined {
-    const stats = lookAt(this.dir + sep + name);
+    const stats = lookAt(under(this.dir, name));
     if (!stats?.isFile() || stats.size % 4 !== 0 || stats.size === 0 || stats.size > MAX_JSON_BYTES) return undefined;
     const words = new Uint32Array(stats.size / 4);
-    ifPossible(() => using(openSync(this.dir + sep + name, 'r'), (fd) => readSync(fd, words, 0, stats.size, 0)));
+    ifPossible(() => using(openSync(under(this.dir, name), 'r'), (fd) => readSync(fd, words, 0, stats.size, 0)));
     if (words[0] !== checksum(words, 1, words.length, this.seed(name))) return undefined;
     return JSON.parse(Buffer.from(words.buffer, 4).toString());
   }
@@ -86,7 +85,7 @@ export class Cache {
     const words = new Uint32Array(1 + Math.ceil(Buffer.byteLength(text) / 4)).fill(FOUR_SPACES);
     Buffer.from(words.buffer, 4).write(text);
     return this.ifWritable(() => {
-      const path = this.dir + sep + name;
+      const path = under(this.dir, name);
       if (lookAt(path)?.isFile() === false) rmSync(path, { recursive: true });
       words[0] = checksum(words, 1, words.length, this.seed(name));
       using(openSync(path, constants.O_WRONLY | constants.O_CREAT | constants.O_NOFOLLOW), (fd) => {
@@ -100,7 +99,7 @@ export class Cache {
   sweep(isGarbage: (name: string) => boolean, atOnce = false): void {
     ifPossible(() => {
       for (const name of readdirSync(localFolder(this.storeDir, 'index')).filter(isGarbage)) {
-        const path = join(this.dir, name);
+        const path = under(this.dir, name);
         const age = Date.now() - (lookAt(path)?.mtimeMs ?? 0);
         if (atOnce || age > SWEEP_AFTER_MS) rmSync(path, { force: true, recursive: true });
       }
@@ -124,7 +123,7 @@ export class Cache {
 
   private readPages(name: string, firstPage: number, count: number): Uint32Array {
     const fd =
-      this.open.get(name) ?? (this.has(name) ? ifPossible(() => openSync(join(this.dir, name), 'r')) : undefined);
+      this.open.get(name) ?? (this.has(name) ? ifPossible(() => openSync(under(this.dir, name), 'r')) : undefined);
     if (fd === undefined) throw new Outdated('index');
     this.open.set(name, fd);
     const pages = new Uint32Array(count * (PAGE_WORDS + 1));
@@ -143,7 +142,7 @@ export class Cache {
   /** No one who commits a cache can know the inode and change time that a checkout will give this file. */
   private seed(name: string): number {
     if (this.identity === undefined) {
-      const stats = lookAt(join(this.storeDir, 'local', '.gitignore'));
+      const stats = lookAt(under(this.storeDir, 'local', '.gitignore'));
       if (!stats) return Math.random() * 2 ** 31;
       this.identity = `${LAYOUT_VERSION} ${stats.ino} ${stats.ctimeMs}`;
     }
