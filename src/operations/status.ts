@@ -8,11 +8,10 @@ import { SelvedgeError } from '../record/error.ts';
 import { EVENTS } from '../record/keys.ts';
 import type { Records } from '../record/records.ts';
 import { DAY, toTimestamp } from '../record/time.ts';
-import type { Mark } from '../store/index/manifest.ts';
 import { hasLog, LOG_NAME, type Store } from '../store/locate.ts';
 import { usesSince } from './agents/usage.ts';
 import { needingReview, type StaleSummary } from './expiry/stale.ts';
-import { type Answer, type Reading, read } from './reading.ts';
+import { type Answer, type Reading, read, stateOf } from './reading.ts';
 import { type LeftOut, type Uncommitted, uncommitted } from './uncommitted.ts';
 
 export interface Status {
@@ -37,7 +36,7 @@ export interface Status {
 }
 
 const RECENT_EVENTS = 5;
-const CACHE_NAME = 'verdict-counts-1';
+const CACHE_NAME = 'verdict-counts-2';
 
 /** Counts, the latest events, and whatever needs someone's attention. */
 export async function status(store: Store): Promise<Answer<Status>> {
@@ -76,13 +75,13 @@ async function uncommittedIfKnown(store: Store, { snapshot, warnings }: Reading)
 
 type Verdicts = Pick<Status, 'standing_verdicts' | 'standing_entities' | 'contested'>;
 
-/** The view behind these counts is large. A mark speaks only for the log, so they are kept only when it is all there is. */
-function keptVerdicts({ records, snapshot }: Reading): Verdicts {
-  if (snapshot.log.size === 0 || records.estimate(EVENTS) !== snapshot.count(EVENTS)) return verdictsIn(records);
-  const kept = snapshot.cache.readJson<{ mark: Mark; verdicts: Verdicts }>(CACHE_NAME);
-  if (kept && snapshot.isAt(kept.mark)) return kept.verdicts;
-  const verdicts = verdictsIn(records);
-  snapshot.cache.writeJson(CACHE_NAME, { mark: snapshot.mark(), verdicts });
+/** The view behind these counts is large. */
+function keptVerdicts(reading: Reading): Verdicts {
+  const [{ cache }, state] = [reading.snapshot, stateOf(reading)];
+  const kept = cache.readJson<{ state: string; verdicts: Verdicts }>(CACHE_NAME);
+  if (kept && kept.state === state) return kept.verdicts;
+  const verdicts = verdictsIn(reading.records);
+  if (state) cache.writeJson(CACHE_NAME, { state, verdicts });
   return verdicts;
 }
 

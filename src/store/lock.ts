@@ -1,17 +1,21 @@
 // One writer at a time. A lock that fails does no more than fork the chain, which the next write joins.
-import { mkdirSync, rmdirSync, rmSync, statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { closeSync, openSync, rmSync, statSync, unlinkSync, utimesSync } from 'node:fs';
 import { lockSync } from 'proper-lockfile';
 import { SelvedgeError } from '../record/error.ts';
 import { errorCode, ifPossible } from './files.ts';
-import { lookAt } from './locate.ts';
+import { lookAt, under } from './locate.ts';
 
 /** A holder renews its lock while it lives, so one that is this old was left by a dead process. */
 const STALE_MS = 4000;
 const WAIT_MS = 120_000;
 
-/** Given all of node:fs, the library would copy it, and so load its streams and promises. */
-const LOCK_FS = { mkdirSync, rmdirSync, statSync, utimesSync };
+/** The library's lock is a folder. An empty file takes no block on the disk, and so a tenth of the time to remove. */
+const LOCK_FS = {
+  mkdirSync: (path: string): void => closeSync(openSync(path, 'wx')),
+  rmdirSync: unlinkSync,
+  statSync,
+  utimesSync,
+};
 
 /** Writers in one process queue here, instead of polling the file system. */
 const queues = new Map<string, Promise<unknown>>();
@@ -19,7 +23,7 @@ const queues = new Map<string, Promise<unknown>>();
 /** Runs `work` while holding the lock in `folder`. Long work must call `breathe` now and then. */
 export function withLock<T>(folder: string, work: () => T | Promise<T>): Promise<T> {
   const run = async (): Promise<T> => {
-    const release = await acquire(join(folder, 'lock'));
+    const release = await acquire(under(folder, 'lock'));
     try {
       return await work();
     } finally {
@@ -56,7 +60,7 @@ async function acquire(path: string): Promise<() => void> {
       return () => void (isLost || ifPossible(release));
     } catch (error) {
       // ENOENT: two processes cleared the same stale lock.
-      if (!clearFalseLock(path, error) && errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') throw error;
+      if (!clearFalseLock(path) && errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') throw error;
       await new Promise((resolve) => setTimeout(resolve, 2 + Math.random() * 20));
     }
   }
@@ -64,13 +68,13 @@ async function acquire(path: string): Promise<() => void> {
 }
 
 /**
- * A lock is an empty folder. Anything else in its place came with a clone or a backup, and one that is dated in the
+ * A lock is an empty file. Anything else in its place came with a clone or a backup, and one that is dated in the
  * future was left before the clock was set back. Neither would ever be taken for stale. Returns whether one was there.
  */
-function clearFalseLock(path: string, error: unknown): boolean {
+function clearFalseLock(path: string): boolean {
   const stats = lookAt(path);
   if (!stats) return false;
-  const isFalse = !stats.isDirectory() || errorCode(error) === 'ENOTEMPTY' || stats.mtimeMs > Date.now() + STALE_MS;
+  const isFalse = !stats.isFile() || stats.size > 0 || stats.mtimeMs > Date.now() + STALE_MS;
   if (isFalse) rmSync(path, { recursive: true, force: true });
   return isFalse;
 }

@@ -18,8 +18,9 @@ const FALSE_LOCKS = {
     mkdirSync(join(path, 'inner'), { recursive: true });
     utimesSync(path, 1, 1);
   },
-  'a folder that is dated in the future': (path) => {
-    mkdirSync(path);
+  'an empty folder': (path) => mkdirSync(path),
+  'a file that is dated in the future': (path) => {
+    writeFileSync(path, '');
     utimesSync(path, IN_A_YEAR, IN_A_YEAR);
   },
   'a link to nothing': (path) => symlinkSync('nothing', path),

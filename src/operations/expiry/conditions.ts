@@ -6,7 +6,9 @@ import { type LibraryState, libraryState, type Sighting } from '../../recall/exp
 import { type Watch, watchOf } from '../../recall/expiry/watches.ts';
 import { supersederOf } from '../../recall/verdicts/links.ts';
 import type { Event } from '../../record/record.ts';
+import type { Records } from '../../record/records.ts';
 import type { Mark } from '../../store/index/manifest.ts';
+import type { Snapshot } from '../../store/index/snapshot.ts';
 import type { Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
 import type { Reading } from '../reading.ts';
@@ -31,7 +33,6 @@ export class Conditions {
   private readonly reading: Pick<Reading, 'records' | 'snapshot'>;
   private readonly options: ConditionOptions;
   private readonly libraries = new Map<string, LibraryState>();
-  private recent: RecentWords | undefined;
 
   constructor(store: Store, reading: Pick<Reading, 'records' | 'snapshot'>, options: ConditionOptions = {}) {
     this.store = store;
@@ -61,21 +62,27 @@ export class Conditions {
         remember(this.libraries, `${name} ${version}`, () =>
           libraryState(name, version, options.versions?.(name) ?? []),
         ),
-      match: (words) => this.recentWords().newestMatch(words),
+      match: (words) => recentWords(this.reading).newestMatch(words),
     };
   }
+}
 
-  private recentWords(): RecentWords {
-    if (this.recent) return this.recent;
-    const { records, snapshot } = this.reading;
-    const kept = snapshot.cache.readJson<{ mark: Mark; data: RecentData }>(RECENT_WORDS);
-    this.recent = kept && new RecentWords(kept.data);
-    if (this.recent && snapshot.isAt(kept?.mark)) return this.recent;
-    const end = snapshot.unchangedSince(kept?.mark);
-    const hasOnlyGrown = kept?.mark.size === end + 1;
-    if (!hasOnlyGrown || !this.recent?.extend(snapshot.from(end))) this.recent = RecentWords.of(records);
-    if (snapshot.log.files.length > 0)
-      snapshot.cache.writeJson(RECENT_WORDS, { mark: snapshot.mark(), data: this.recent.data });
-    return this.recent;
-  }
+/** For a process that lives on. */
+const loaded = new WeakMap<Snapshot, RecentWords>();
+
+function recentWords({ records, snapshot }: Pick<Reading, 'records' | 'snapshot'>): RecentWords {
+  if (!loaded.has(snapshot)) loaded.set(snapshot, loadRecentWords(records, snapshot));
+  return loaded.get(snapshot) as RecentWords;
+}
+
+function loadRecentWords(records: Records, snapshot: Snapshot): RecentWords {
+  const kept = snapshot.cache.readJson<{ mark: Mark; data: RecentData }>(RECENT_WORDS);
+  let recent = kept && new RecentWords(kept.data);
+  if (recent && snapshot.isAt(kept?.mark)) return recent;
+  const end = snapshot.unchangedSince(kept?.mark);
+  const hasOnlyGrown = kept?.mark.size === end + 1;
+  if (!hasOnlyGrown || !recent?.extend(snapshot.from(end))) recent = RecentWords.of(records);
+  if (snapshot.log.files.length > 0)
+    snapshot.cache.writeJson(RECENT_WORDS, { mark: snapshot.mark(), data: recent.data });
+  return recent;
 }

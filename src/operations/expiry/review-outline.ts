@@ -2,16 +2,14 @@
 import type { Circumstances } from '../../recall/expiry/conditions.ts';
 import { nextDue, type Outline, outlineOf, reviewQueue } from '../../recall/expiry/review-queue.ts';
 import { WATCHES, type Watch } from '../../recall/expiry/watches.ts';
-import { EVENTS } from '../../record/keys.ts';
-import type { Mark } from '../../store/index/manifest.ts';
-import type { Reading } from '../reading.ts';
+import { type Reading, stateOf } from '../reading.ts';
 import type { Conditions } from './conditions.ts';
 
-const OUTLINE = 'review-outline-1';
+const OUTLINE = 'review-outline-2';
 const LEAST_KEPT = 20;
 
 interface Kept {
-  mark: Mark;
+  state: string;
   limit: number;
   /** It holds from one moment to just before the other. */
   from: number;
@@ -28,14 +26,14 @@ const surroundings = (libraries: readonly Watch[], { staleDays, library }: Circu
 
 /** Its lists have at least `limit` items, if there are that many. `circumstances` serve for each of them. */
 export async function reviewOutline(
-  { records, snapshot }: Reading,
+  reading: Reading,
   conditions: Conditions,
   limit: number,
 ): Promise<{ outline: Outline; circumstances: Circumstances }> {
-  // A mark does not speak for records that are served from outside the log.
-  const isLogAlone = snapshot.log.files.length > 0 && records.estimate(EVENTS) === snapshot.count(EVENTS);
-  const kept = isLogAlone ? snapshot.cache.readJson<Kept>(OUTLINE) : undefined;
-  if (kept && snapshot.isAt(kept.mark) && kept.limit >= limit) {
+  const { records, snapshot } = reading;
+  const state = stateOf(reading);
+  const kept = snapshot.cache.readJson<Kept>(OUTLINE);
+  if (kept && kept.state === state && kept.limit >= limit) {
     const circumstances = await conditions.circumstances(kept.libraries);
     const isInTime = kept.from <= circumstances.now && circumstances.now < kept.until;
     if (isInTime && kept.surroundings === surroundings(kept.libraries, circumstances))
@@ -48,9 +46,9 @@ export async function reviewOutline(
   const circumstances = await conditions.circumstances(libraries);
   const length = Math.max(limit, LEAST_KEPT);
   const outline = outlineOf(reviewQueue(records, watches, circumstances), length);
-  if (isLogAlone) {
+  if (state) {
     snapshot.cache.writeJson(OUTLINE, {
-      mark: snapshot.mark(),
+      state,
       limit: length,
       from: circumstances.now,
       until: nextDue(records, watches, circumstances),

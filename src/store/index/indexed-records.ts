@@ -41,7 +41,7 @@ interface Table<T> {
 
 export class IndexedRecords extends ServedRecords {
   private readonly snapshot: Snapshot;
-  private readonly extras: readonly Entry[];
+  readonly extras: readonly Entry[];
 
   constructor(snapshot: Snapshot, extras: readonly Entry[] = []) {
     super(snapshot, extras);

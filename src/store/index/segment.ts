@@ -5,7 +5,7 @@ import type { KeyFamily } from '../../record/records.ts';
 import type { LogFiles } from '../log-files.ts';
 import { type Cache, type Words, wordsInMemory } from './cache.ts';
 import { fileLines, type Stretch } from './filing.ts';
-import { lookUp } from './postings.ts';
+import { lookUp, type Range } from './postings.ts';
 
 export interface SegmentInfo extends Stretch {
   name: string;
@@ -30,14 +30,11 @@ export class Segment {
     if (built) this.tables.set(undefined, wordsInMemory(built));
   }
 
-  /** Positions filed under a key, newest first. */
-  *positions(key: Key, family?: KeyFamily): Generator<number> {
+  /** Positions filed under a key, newest first; undefined if there are none, as for most keys. */
+  positions(key: Key, family?: KeyFamily): Iterable<number> | undefined {
     const words = this.table(family);
     const range = lookUp(words, key);
-    for (let at = range.end - 1; at >= range.start; at--) {
-      const position = words.at(at);
-      if (position < this.info.end) yield position;
-    }
+    return range.end > range.start ? this.backwards(words, range) : undefined;
   }
 
   /** The same positions in one read, oldest first. */
@@ -51,6 +48,13 @@ export class Segment {
   count(key: Key, family?: KeyFamily): number {
     const { start, end } = lookUp(this.table(family), key);
     return this.info.cut && end > start ? this.allPositions(key, family).length : end - start;
+  }
+
+  private *backwards(words: Words, { start, end }: Range): Generator<number> {
+    for (let at = end - 1; at >= start; at--) {
+      const position = words.at(at);
+      if (position < this.info.end) yield position;
+    }
   }
 
   private table(family: KeyFamily | undefined): Words {

@@ -11,13 +11,16 @@ import { mergeNewestFirst, newestFirst } from '../../record/sequence.ts';
 import { eachLine, type LogFiles, Outdated } from '../log-files.ts';
 import type { Cache } from './cache.ts';
 import { type Manifest, type Mark, unchangedSince } from './manifest.ts';
-import { patternFor, scan } from './scan.ts';
+import { patternFor, scan, scanForText } from './scan.ts';
 import type { IndexContext, Segment } from './segment.ts';
 import type { IndexState } from './update.ts';
 
 const MAX_KEPT_BYTES = 8 * 1024 * 1024;
 /** Up to this many lines are put in order by reading them; more, by walking the index. */
 const FEW_LINES = 200;
+const SAMPLE_BYTES = 128 * 1024;
+const COMMON_IN_SAMPLE = 10;
+const NEWEST_LINES = 1000;
 const MAX_SCANNED_HASHES = 32;
 const EVERY_RECORD = [EVENTS, OTHER_KINDS, FUTURE];
 
@@ -41,7 +44,14 @@ export class Snapshot implements Lines {
   }
 
   *find(keys: readonly Key[], family?: KeyFamily): Generator<Line> {
-    const lists = this.segments.flatMap((segment) => keys.map((key) => this.load(segment.positions(key, family))));
+    const lists: Iterable<Line>[] = [];
+    for (const segment of this.segments) {
+      for (const key of keys) {
+        const positions = segment.positions(key, family);
+        if (positions) lists.push(this.load(positions));
+      }
+    }
+    if (lists.length === 0) return;
     let previous = -1;
     for (const line of mergeNewestFirst(lists)) {
       if (line.position !== previous) yield line;
@@ -79,8 +89,16 @@ export class Snapshot implements Lines {
     return new Map([...groups].map(([total, positions]) => [total, this.inOrder(positions)]));
   }
 
-  containing(text: string): Iterable<Line> {
-    return text === '' ? this.find(EVERY_RECORD) : this.inOrder(scan(this.log, patternFor(text)));
+  *containing(text: string): Generator<Line> {
+    if (text === '') return yield* this.find(EVERY_RECORD);
+    // Whoever looks for a common word is satisfied by the newest records, long before a scan would end.
+    const isCommon = scanForText(this.log, text, this.lineStartNear(SAMPLE_BYTES)).length >= COMMON_IN_SAMPLE;
+    const given = new Set<number>();
+    for (const line of isCommon ? this.find(EVERY_RECORD) : []) {
+      yield line;
+      if (given.add(line.position).size === NEWEST_LINES) break;
+    }
+    yield* this.inOrder(scanForText(this.log, text).filter((position) => !given.has(position)));
   }
 
   /** The records from a position to the end, in the order of the files. */
@@ -120,16 +138,14 @@ export class Snapshot implements Lines {
 
   /** The records in about the last `bytes` of the log. */
   last(bytes: number): Generator<Line> {
-    const start = Math.max(0, this.log.size - bytes);
-    const skipped = start === 0 ? 0 : this.log.read(start, Buffer.allocUnsafe(bytes)).indexOf(10) + 1;
-    return this.from(start + skipped);
+    return this.from(this.lineStartNear(bytes));
   }
 
   /** How many lines are known not to be records, and what is wrong with the first. */
   damage(): { count: number; first: Damage } | undefined {
     const count = this.count(DAMAGED) + this.doubtful.size;
     if (count === 0) return undefined;
-    const position = first(this.segments.flatMap((segment) => first(segment.positions(DAMAGED)) ?? []));
+    const position = first(this.segments.flatMap((segment) => first(segment.positions(DAMAGED) ?? []) ?? []));
     return {
       count,
       first: (position === undefined ? first(this.doubtful.values()) : parseLine(this.log.lineAt(position))) as Damage,
@@ -152,6 +168,12 @@ export class Snapshot implements Lines {
   close(): void {
     this.log.close();
     this.cache.close();
+  }
+
+  /** The start of the first whole line in the last `bytes` of the log. */
+  private lineStartNear(bytes: number): number {
+    const start = Math.max(0, this.log.size - bytes);
+    return start === 0 ? 0 : start + this.log.read(start, Buffer.allocUnsafe(bytes)).indexOf(10) + 1;
   }
 
   private *inOrder(positions: number[]): Generator<Line> {

@@ -153,7 +153,9 @@ function isRepeated(segments: Segment[], key: Key, idsAt: (position: number) => 
   for (const segment of segments) count += segment.count(key);
   // Keys are hashes: most pairs are two different ids. A crowd is not worth reading.
   if (count !== 2) return count > 2;
-  const [one, other] = segments.flatMap((segment) => [...segment.positions(key)]).map((at) => idsAt(at).get(key));
+  const [one, other] = segments
+    .flatMap((segment) => [...(segment.positions(key) ?? [])])
+    .map((at) => idsAt(at).get(key));
   return one !== undefined && one === other;
 }
 
