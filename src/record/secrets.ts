@@ -47,7 +47,8 @@ const SHAPES: Shape[] = [
 ];
 
 /** Most text has none of these, and one test is far cheaper than all the shapes. */
-const HINT = /-----BEGIN|A[KS]IA|gh[pousr]_|github_pat|xox|[sr]k[_-]|AIza|eyJ|bearer|:\/\/|key|secret|passw|token/i;
+const HINT =
+  /-----BEGIN|A[KS]IA|gh[pousr]_|github_pat|xox|k_(?:live|test)|\bsk-|AIza|eyJ|bearer|:\/\/|(?:key|secret|password|passwd|token)["']?[ \t]{0,8}[:=]/i;
 
 const isPlaceholder = (value: string): boolean => /^(\$[{(]|\$[A-Z_]+$|[{<]|%[s(]|\[masked |\*+$)/.test(value);
 

@@ -1,5 +1,6 @@
 // The log and the incoming files, read as one stream of bytes: each file, then a newline.
 // A position is an offset in that stream.
+import { isAscii } from 'node:buffer';
 import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats } from 'node:fs';
 import type { CheckedLine } from '../chain/check.ts';
 import { SelvedgeError } from '../record/error.ts';
@@ -181,11 +182,13 @@ export function eachLine(
     visit(overlongLine(), start, 0);
     return 1;
   }
+  // Decoding all of a block at once is quicker, and keeps positions only where a character is a byte.
+  const ascii = isAscii(bytes) ? bytes.toString('latin1') : undefined;
   let index = 0;
   for (let at = 0; at < bytes.length; index++) {
-    const newline = bytes.indexOf(NEWLINE, at);
+    const newline = ascii ? ascii.indexOf('\n', at) : bytes.indexOf(NEWLINE, at);
     const end = newline < 0 ? bytes.length : newline;
-    const text = bytes.toString('utf8', at, end).trim();
+    const text = (ascii ? ascii.slice(at, end) : bytes.toString('utf8', at, end)).trim();
     if (text !== '') visit(text, start + at, index);
     at = end + 1;
   }

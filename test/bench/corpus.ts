@@ -4,6 +4,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { link } from '../../src/chain/link.ts';
+import { EVENT_FIELDS } from '../../src/record/draft.ts';
 import { derivedId } from '../../src/record/hash.ts';
 import { formatLine } from '../../src/record/line.ts';
 import { seeded } from '../helpers/random.ts';
@@ -89,7 +90,8 @@ export function* events(kind, size, seed = 1) {
       if (random.chance(0.01)) event.revisit_after = '1y';
       attempts.push({ change_type: event.change_type, id: event.id });
     }
-    yield event;
+    // In the order in which a writer puts the fields.
+    yield Object.fromEntries(EVENT_FIELDS.flatMap((field) => (field in event ? [[field, event[field]]] : [])));
   }
 }
 

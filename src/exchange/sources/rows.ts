@@ -1,7 +1,7 @@
 // Rows of JSON, CSV or a database, as events. Names are matched loosely, and nothing in a row is dropped.
 import { remember } from '../../common/collections.ts';
 import { isObject, parseJson } from '../../common/json.ts';
-import { ENTITY_TYPES, EVENT_FIELDS, type EventInput } from '../../record/draft.ts';
+import { CHANGE_TYPES, ENTITY_TYPES, EVENT_FIELDS, type EventInput } from '../../record/draft.ts';
 import { type EntityType, FORMAT_VERSION } from '../../record/record.ts';
 import { readInstant } from '../../record/time.ts';
 import type { ImportItem } from '../importing.ts';
@@ -10,6 +10,7 @@ export type Row = Record<string, unknown>;
 
 const squash = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 const FIELDS = new Set<string>(EVENT_FIELDS);
+const TYPES = new Set<string>([...CHANGE_TYPES, ...ENTITY_TYPES]);
 const SPELLINGS = new Map<string, string>(EVENT_FIELDS.map((field) => [squash(field), field]));
 const SYNONYMS = new Map(
   Object.entries({
@@ -70,8 +71,9 @@ export class RowReader {
     for (let at = 0; at < names.length; at++) {
       const name = names[at] as string;
       const value = row[name];
-      if (!isOwn && !FIELDS.has(name)) matched ??= remember(this.matches, names.join('\n'), () => fieldsFor(names));
-      const field = FIELDS.has(name) ? name : matched?.[at];
+      const isField = FIELDS.has(name);
+      if (!isOwn && !isField) matched ??= remember(this.matches, names.join('\n'), () => fieldsFor(names));
+      const field = isField ? name : matched?.[at];
       const isEmpty = value === null || value === '' || value === undefined;
       if (field === undefined) {
         if (this.unknown === 'fields' && !RESERVED.has(name)) extra.push([name, value]);
@@ -104,7 +106,8 @@ export class RowReader {
 function toText(field: string, value: unknown): string | undefined {
   if (typeof value === 'object') return undefined;
   const text = String(value);
-  if (field === 'change_type' || field === 'entity_type') return text.trim().replace(/[ -]/g, '_');
+  if (field === 'change_type' || field === 'entity_type')
+    return TYPES.has(text) ? text : text.trim().replace(/[ -]/g, '_');
   return field === 'id' || field === 'supersedes' || field === 'timestamp' ? text.trim() : text;
 }
 
@@ -120,7 +123,7 @@ const LONG_NUMBER = /[:,[]\s*-?[\d.]{17}/;
 /** An object, its JSON, or the Python literal that Python Selvedge puts in a CSV. Anything else is kept as it is. */
 function toMetadata(value: unknown): Row {
   if (typeof value !== 'string') return isObject(value) ? value : { original_metadata: value };
-  if (value.trim() === '') return {};
+  if (value === '{}' || value.trim() === '') return {};
   const parsed =
     parseJson(value) ?? (value.startsWith("{'") ? parseJson(value.replace(PYTHON_TOKEN, pythonToJson)) : undefined);
   if (!isObject(parsed)) return { original_metadata: value };
