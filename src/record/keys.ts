@@ -63,13 +63,13 @@ export const kindKey = keysIn(6);
 /** For key families that are built on demand. */
 export const textKey = keysIn(8);
 
-/** The groups of events that can be looked up by path. `arrivals` are the `create` halves of renames. */
-const PATH_SPACES = { events: 16, removals: 18, arrivals: 20, additions: 22 };
+/** The groups of events that can be looked up by path. `arrivals` are the `create` halves of renames, and `departures` the same under the old path. */
+const PATH_SPACES = { events: 16, removals: 18, arrivals: 20, additions: 22, departures: 24 };
 export type PathGroup = keyof typeof PATH_SPACES;
 
 /** Events of a group on exactly this path. */
 export const onKey = (group: PathGroup, path: string): Key => inSpace(PATH_SPACES[group], fnv(path));
-/** Events of a group strictly under this path. Additions are filed by exact path only. */
+/** Events of a group strictly under this path. Additions and departures are filed by exact path only. */
 export const underKey = (group: PathGroup, path: string): Key => inSpace(PATH_SPACES[group] + 1, fnv(path));
 
 /** The ids that a record speaks for: its own, and those a tombstone removes. */
@@ -90,7 +90,8 @@ export function keysOf(record: LogRecord): Key[] {
 function addEventKeys(event: Event, keys: Key[]): void {
   const path = event.entity_path;
   const removes = isRemoval(event);
-  const group = removes ? PATH_SPACES.removals : renamedFrom(event) === undefined ? undefined : PATH_SPACES.arrivals;
+  const from = renamedFrom(event);
+  const group = removes ? PATH_SPACES.removals : from === undefined ? undefined : PATH_SPACES.arrivals;
   let hash = fnv('');
   let hashed = 0;
   for (const length of ancestorLengths(event)) {
@@ -104,6 +105,7 @@ function addEventKeys(event: Event, keys: Key[]): void {
   if (group) keys.push(inSpace(group, hash));
   if (isVerdict(event)) keys.push(VERDICTS);
   if (isAddition(event)) keys.push(inSpace(PATH_SPACES.additions, hash));
+  if (from !== undefined) keys.push(onKey('departures', from));
   if (hasCondition(event)) keys.push(CONDITIONED);
   if (event.git_commit) keys.push(WITH_COMMIT);
   if (event.changeset_id) keys.push(IN_CHANGESET, changesetKey(event.changeset_id));

@@ -259,3 +259,49 @@ test('the rows of a busy entity read each of its events a few times at most', ()
   assert.equal(stories.map((story) => toAttemptRow(entities, story)).length, 200);
   assert.ok(reads < 3 * size, `${reads} reads`);
 });
+
+test('a removal or a revert under a later name ends the attempt, whichever name is asked about', async () => {
+  for (const [tried, from, to, now] of [
+    ['a.ts', 'a.ts', 'b.ts', 'b.ts'],
+    ['old/a.ts', 'old', 'new', 'new/a.ts'],
+    ['users.sso', 'users', 'people', 'people.sso'],
+  ]) {
+    for (const [ending, confidence] of [
+      ['delete', 'proximity_high'],
+      ['revert', 'exact'],
+    ]) {
+      const { store, log } = project();
+      await log(now, 'delete');
+      await log(tried, 'reject');
+      const attempt = await log(tried, 'add');
+      await log(to, 'rename', { rename_from: from });
+      const endOf = async (entity_path, min_confidence) => {
+        const { result } = await priorAttempts(store, { entity_path, min_confidence });
+        const row = result.find(({ id }) => id === attempt.id);
+        return [row?.outcome, row?.confidence, row?.outcome_id];
+      };
+      assert.deepEqual(await endOf(now, 'proximity_low'), ['active', 'proximity_low', '']);
+      const end = await log(now, ending);
+      for (const query of [[now], [now, 'proximity_low'], [tried, 'proximity_low']])
+        assert.deepEqual(await endOf(...query), ['reverted', confidence, end.id], `${ending} ${query}`);
+      const { result } = await priorAttempts(store, { entity_path: tried });
+      assert.deepEqual(
+        result.flatMap(({ contested_by = [] }) => contested_by),
+        [],
+      );
+    }
+  }
+});
+
+test('the deletion of what took an old name over does not end the attempt that moved away', async () => {
+  const { store, log } = project();
+  await log('a.ts', 'add');
+  await log('b.ts', 'rename', { rename_from: 'a.ts' });
+  const { id } = await log('a.ts', 'add');
+  await log('a.ts', 'delete');
+  const { result } = await priorAttempts(store, { entity_path: 'a.ts' });
+  assert.deepEqual(
+    result.map((row) => row.id),
+    [id],
+  );
+});

@@ -1,4 +1,4 @@
-// Following renames: the names that an entity, or what lies under it, had before.
+// Following renames: the names that an entity, or what lies under it, had before, and the names that it got later.
 import { ancestorLengths, inScope } from '../../record/entity.ts';
 import { type Key, onKey, type PathGroup, underKey } from '../../record/keys.ts';
 import { type EventEntry, findEvents } from '../../record/lookup.ts';
@@ -8,10 +8,12 @@ import type { Records } from '../../record/records.ts';
 /** `exact`: the entity alone. `scope`: also what lies under it. */
 export type Reach = 'exact' | 'scope';
 
-interface Name {
+export interface Name {
   path: string;
   /** The event with which another entity took the name over. */
   until?: Event;
+  /** The rename by which the entity gave the name up: only earlier renames brought it there. */
+  leftAt?: Event;
 }
 
 /** A folder that was renamed into itself would otherwise have no end of names. */
@@ -30,10 +32,16 @@ export class Lineage {
   private readonly names = new Map<string, Name>();
   private recordsRead = 0;
 
-  constructor(records: Records, path: string, reach: Reach) {
+  /** With `before`, later renames do not count. */
+  constructor(records: Records, path: string, reach: Reach, before?: Event) {
     this.records = records;
     this.reach = reach;
-    this.follow({ path }, undefined, 0);
+    this.follow({ path, leftAt: before }, 0);
+  }
+
+  /** Its own name first. */
+  allNames(): Name[] {
+    return [...this.names.values()];
   }
 
   /** The events of a group, under any of the names, newest first. */
@@ -57,11 +65,10 @@ export class Lineage {
     return this.reach === 'exact' ? [onKey(group, path)] : [onKey(group, path), underKey(group, path)];
   }
 
-  /** `leftAt` is the rename by which the entity gave this name up: only earlier renames brought it here. */
-  private follow(name: Name, leftAt: Event | undefined, depth: number): void {
+  private follow(name: Name, depth: number): void {
     this.names.set(name.path, name);
     if (this.names.size >= MAX_NAMES || depth >= MAX_RENAMES_IN_A_ROW) return;
-    const { path } = name;
+    const { path, leftAt } = name;
     const parents = parentsOf({ entity_path: path });
     const keys = [...this.keys('arrivals', path), ...parents.map((parent) => onKey('arrivals', parent))];
     for (const { record: arrival } of findEvents(this.records, keys)) {
@@ -73,7 +80,7 @@ export class Lineage {
       if (!isOwn && !parents.includes(to)) continue;
       const oldPath = isOwn ? from : from + path.slice(to.length);
       if (this.names.has(oldPath)) continue;
-      this.follow({ path: oldPath, until: this.takeover(from, arrival) }, arrival, depth + 1);
+      this.follow({ path: oldPath, until: this.takeover(from, arrival), leftAt: arrival }, depth + 1);
     }
   }
 
@@ -85,5 +92,29 @@ export class Lineage {
       if (record.entity_path === oldPath && isAddition(record)) earliest = record;
     }
     return earliest;
+  }
+}
+
+/** A name that an entity had from one event on, and up to the rename that took it elsewhere, if one did. */
+export interface Stay {
+  path: string;
+  since: Event;
+  leftAt: Event | undefined;
+}
+
+/** The name that an event gives its entity, and then each that it got later, by its own rename or its folder's or table's. */
+export function* staysAfter(records: Records, event: Event): Generator<Stay> {
+  let [path, since] = [event.entity_path, event];
+  for (let renames = 0; renames <= MAX_RENAMES_IN_A_ROW; renames++) {
+    const names = [path, ...parentsOf({ entity_path: path, entity_type: event.entity_type })];
+    const keys = names.map((name) => onKey('departures', name));
+    let leftAt: Event | undefined;
+    for (const { record } of findEvents(records, keys)) {
+      if (compareRecords(record, since) <= 0) break;
+      if (names.includes(renamedFrom(record) ?? '')) leftAt = record;
+    }
+    yield { path, since, leftAt };
+    if (!leftAt) return;
+    [path, since] = [leftAt.entity_path + path.slice(renamedFrom(leftAt)?.length), leftAt];
   }
 }

@@ -15,7 +15,7 @@ import {
   timeOf,
 } from '../../record/record.ts';
 import type { Records, View } from '../../record/records.ts';
-import { Lineage, parentsOf, type Reach } from './lineage.ts';
+import { Lineage, parentsOf, type Reach, staysAfter } from './lineage.ts';
 import { isStanding, revertsOf, supersederOf } from './links.ts';
 
 export type EntityStatus = 'active' | 'reverted' | 'reopened';
@@ -25,15 +25,23 @@ export function standingVerdicts(records: Records, path: string, reach: Reach): 
   return filter(new Lineage(records, path, reach).events('removals'), ({ record }) => isStanding(records, record));
 }
 
-/** The newest event that took an entity away: a deletion of it, or a `delete` of the table or folder that held it. */
+/**
+ * The newest event that took an event's entity away, under its name then or a later one: a deletion of it, or a `delete` of
+ * the table or folder that held it. It may be older than the event.
+ */
 export function lastDeletion(records: Records, entity: Event): Event | undefined {
-  const parents = parentsOf(entity);
-  const takesAway = (event: Event): boolean =>
-    event.entity_path === entity.entity_path
-      ? isDeletion(event)
-      : event.change_type === 'delete' && parents.includes(event.entity_path);
-  const keys = [entity.entity_path, ...parents].map((path) => onKey('removals', path));
-  return first(findEvents(records, keys, takesAway))?.record;
+  let last: Event | undefined;
+  for (const { path, since } of staysAfter(records, entity)) {
+    const parents = parentsOf({ entity_path: path, entity_type: entity.entity_type });
+    const takesAway = (event: Event): boolean =>
+      event.entity_path === path
+        ? isDeletion(event)
+        : event.change_type === 'delete' && parents.includes(event.entity_path);
+    const keys = [path, ...parents].map((name) => onKey('removals', name));
+    const deletion = first(findEvents(records, keys, takesAway))?.record;
+    if (deletion && (since === entity || compareRecords(deletion, since) > 0)) last = deletion;
+  }
+  return last;
 }
 
 /** The entity's `add` and `create` events that nothing has reverted or deleted since, newest first. */
@@ -56,10 +64,18 @@ export function defiantAdditions(verdict: Event, live: readonly EventEntry[]): E
   return live.filter(({ record }) => !wasSeen(record) && renamedFrom(record) === undefined);
 }
 
-/** The attempt that a new revert closes: the latest that is not yet reverted. */
+/** The attempt that a new revert closes: the latest that is not yet reverted. A rename counts only if nothing else does. */
 export function latestOpenAttempt(records: Records, path: string): EventEntry | undefined {
-  const isOpen = ({ record }: EventEntry): boolean => !isRemoval(record) && revertsOf(records, record).length === 0;
-  return first(filter(new Lineage(records, path, 'exact').events(), isOpen));
+  let rename: EventEntry | undefined;
+  for (const entry of new Lineage(records, path, 'exact').events()) {
+    const { record } = entry;
+    if (isRemoval(record) || revertsOf(records, record).length > 0) continue;
+    const isHalf =
+      renamedFrom(record) !== undefined || (record.change_type === 'rename' && record.entity_path !== path);
+    if (!isHalf) return entry;
+    rename ??= entry;
+  }
+  return rename;
 }
 
 /**
@@ -94,7 +110,7 @@ export interface StandingEntity {
 
 /** Every entity with a standing verdict, under the path that the verdict names. */
 export const STANDING: View<StandingEntity> = {
-  name: 'standing-2',
+  name: 'standing-3',
   seeds: [VERDICTS],
   groupOf: (record) => (isEvent(record) ? record.entity_path : undefined),
   compute(records, path) {

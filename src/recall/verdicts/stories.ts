@@ -4,8 +4,8 @@ import { onKey } from '../../record/keys.ts';
 import { type EventEntry, findEvents } from '../../record/lookup.ts';
 import { compareRecords, type Event, isDeletion, isRemoval, isVerdict, timeOf } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
-import { newestFirst } from '../../record/sequence.ts';
-import { Lineage } from './lineage.ts';
+import { mergeNewestFirst, newestFirst } from '../../record/sequence.ts';
+import { Lineage, staysAfter } from './lineage.ts';
 import { attemptsClosedBy, revertsOf, supersederOf } from './links.ts';
 import { Timeline } from './timeline.ts';
 
@@ -75,7 +75,7 @@ export class Storyteller {
     const reverted = revertsOf(this.records, attempt.record).map((revert) => this.ended(attempt, revert));
     const stated = reverted.find((story) => !story.superseder) ?? reverted[0];
     if (stated) return stated;
-    const deletion = this.timeline('removals', attempt.record.entity_path).nextAfter(attempt.record);
+    const deletion = this.deletionAfter(attempt.record);
     return deletion
       ? this.ended(attempt, deletion)
       : { subject: attempt, outcome: 'active', confidence: 'proximity_low' };
@@ -110,11 +110,30 @@ export class Storyteller {
     return superseder && compareRecords(superseder.record, deletion.record) > 0 ? superseder : undefined;
   }
 
-  /** The attempts on a deletion's path since the deletion before it, less those too old for the floor. */
-  private *deletedBy(deletion: Event): Generator<EventEntry> {
-    if (this.rules.floor === 'exact') return;
+  /** The first deletion of an event's entity, under whichever name it then had. */
+  private deletionAfter(event: Event): EventEntry | undefined {
+    for (const { path, since, leftAt } of staysAfter(this.records, event)) {
+      const deletion = this.timeline('removals', path).nextAfter(since);
+      if (deletion && (!leftAt || compareRecords(deletion.record, leftAt) < 0)) return deletion;
+    }
+    return undefined;
+  }
+
+  /** The attempts on a deletion's entity, under any of its names, less those too old for the floor. */
+  private deletedBy(deletion: Event): Iterable<EventEntry> {
+    if (this.rules.floor === 'exact') return [];
     const earliest = this.rules.floor === 'proximity_high' ? timeOf(deletion) - this.rules.window : -Infinity;
-    for (const entry of this.timeline('events', deletion.entity_path).before(deletion)) {
+    const names = new Lineage(this.records, deletion.entity_path, 'exact', deletion).allNames();
+    const attempts = names.map(({ path, leftAt = deletion }) => this.attemptsBefore(leftAt, path, earliest));
+    // A rename is told once, by its half on the new name.
+    const isTold = ({ record }: EventEntry): boolean =>
+      record.change_type !== 'rename' || record.entity_path === deletion.entity_path;
+    return filter(mergeNewestFirst(attempts), isTold);
+  }
+
+  /** Back to the path's deletion before that. */
+  private *attemptsBefore(end: Event, path: string, earliest: number): Generator<EventEntry> {
+    for (const entry of this.timeline('events', path).before(end)) {
       if (isDeletion(entry.record) || timeOf(entry.record) < earliest) return;
       if (!isRemoval(entry.record)) yield entry;
     }
