@@ -1,10 +1,21 @@
 // Writes the driver into a clone's config and info/attributes. It takes git's own lock on the config instead of
 // running `git config`, so that the section appears in one step, and also where no git is on PATH.
-import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { createFile, ifPossible } from '../../store/files.ts';
-import { realPath, type Store, type Worktree } from '../../store/locate.ts';
-import { appendLines } from '../../store/write.ts';
+import { errorCode, ifPossible, refuseLink, replaceFile, uniqueName } from '../../store/files.ts';
+import { lookAt, realPath, type Store, type Worktree } from '../../store/locate.ts';
 import {
   attributeLine,
   attributesPath,
@@ -18,6 +29,8 @@ import {
 
 const LOCK_ATTEMPTS = 10;
 const LOCK_PAUSE_MS = 10;
+const ABANDONED_AFTER_MS = 5000;
+const DRIVER_CALL = 'merge-driver %O %A %B';
 
 export async function installDriver(store: Store, worktree: Worktree): Promise<void> {
   const program = ownLauncher();
@@ -33,37 +46,68 @@ export async function installDriver(store: Store, worktree: Worktree): Promise<v
 /** The config goes first: to git, an attribute that names an unknown driver means a text merge, which conflicts. */
 function tryToInstall(store: Store, worktree: Worktree, section: string): 'locked' | 'done' {
   const config = realPath(configPath(worktree));
+  if (configState(readIfThere(config)) !== 'registered' && !putSection(config, section)) return 'locked';
+  const path = attributesPath(worktree);
+  mkdirSync(dirname(path), { recursive: true });
+  refuseLink(path);
+  // Replaced and not appended to, so that writers who do this at once leave one line.
+  const before = lookAt(path) ? readFileSync(path, 'latin1') : '';
+  if (!hasAttribute(store, worktree)) replaceFile(path, extended(before, `${attributeLine(store, worktree)}\n`));
+  return 'done';
+}
+
+/**
+ * A lock that outlives its process stops every `git config` after it. So the new config is written and synced beside the
+ * old one, and is the lock only for a moment. Returns false if someone else holds the lock, or was quicker.
+ */
+function putSection(config: string, section: string): boolean {
   const lock = `${config}.lock`;
-  const { mode } = statSync(config);
-  const whileLocked = (work: () => boolean): boolean => {
-    if (!createFile(lock, '')) return false;
+  const before = readFileSync(config, 'latin1');
+  if (lookAt(lock) && !removeIfAbandoned(lock, before)) return false;
+  const staged = `${config}.selvedge-${uniqueName()}`;
+  try {
+    const { mode } = statSync(config);
+    writeFileSync(staged, extended(before.replace(DRIVER_SECTION, ''), section), { flag: 'wx', flush: true, mode });
+    ifPossible(() => chmodSync(staged, mode));
+    if (!takeLock(staged, lock)) return false;
     let isRenamed = false;
     try {
-      isRenamed = work();
+      if (readFileSync(config, 'latin1') !== before) return false;
+      renameSync(lock, config);
+      isRenamed = true;
     } finally {
       if (!isRenamed) rmSync(lock, { force: true });
     }
     return true;
-  };
-  const writeConfig = (): boolean => {
-    if (configState(readIfThere(config)) === 'registered') return false;
-    // Latin-1 carries the other sections through byte for byte, whatever their encoding.
-    const others = readFileSync(config, 'latin1')
-      .replace(DRIVER_SECTION, '')
-      .replace(/(?<=[^\n])$/, '\n');
-    ifPossible(() => chmodSync(lock, mode));
-    writeFileSync(lock, Buffer.concat([Buffer.from(others, 'latin1'), Buffer.from(section)]), { flush: true });
-    renameSync(lock, config);
-    return true;
-  };
-  const writeAttribute = (): boolean => {
-    const path = attributesPath(worktree);
-    mkdirSync(dirname(path), { recursive: true });
-    if (!hasAttribute(store, worktree)) appendLines(path, [attributeLine(store, worktree)], { durable: false });
-    return false;
-  };
-  return whileLocked(writeConfig) && whileLocked(writeAttribute) ? 'done' : 'locked';
+  } finally {
+    rmSync(staged, { force: true });
+  }
 }
+
+function takeLock(staged: string, lock: string): boolean {
+  try {
+    // Some file systems have no hard links.
+    if (!ifPossible(() => linkSync(staged, lock) ?? true)) copyFileSync(staged, lock, constants.COPYFILE_EXCL);
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+/** Only a lock of our own making: one that would change nothing but the driver's section, to ours. */
+function removeIfAbandoned(lock: string, config: string): boolean {
+  const others = (text: string): string => text.replace(DRIVER_SECTION, '').trimEnd();
+  const text = ifPossible(() => readFileSync(lock, 'latin1')) ?? '';
+  const isOurs = text !== config && text.includes(DRIVER_CALL) && others(text) === others(config);
+  if (!isOurs || Date.now() - (lookAt(lock)?.mtimeMs ?? Infinity) < ABANDONED_AFTER_MS) return false;
+  rmSync(lock, { force: true });
+  return true;
+}
+
+/** Latin-1 carries a file's old text through byte for byte, whatever its encoding. */
+const extended = (latin1: string, addition: string): Buffer =>
+  Buffer.concat([Buffer.from(latin1.replace(/(?<=[^\n])$/, '\n'), 'latin1'), Buffer.from(addition)]);
 
 /**
  * The launcher of the package that this code is part of, whether it runs from a bundle or from source.
@@ -85,7 +129,7 @@ function ownLauncher(): string | undefined {
 function driverSection(node: string, program: string): string {
   const command = [
     `node=${forShell(node)}; test -x "$node" || node=node;`,
-    `case "$(test -f ${forShell(program)} && "$node" ${forShell(program)} merge-driver %O %A %B)" in`,
+    `case "$(test -f ${forShell(program)} && "$node" ${forShell(program)} ${DRIVER_CALL})" in`,
     'merged*) ;; conflict*) exit 1;;',
     "*) echo 'selvedge: the merge driver did not run, so both sides were kept' >&2; git merge-file --union %A %O %B;;",
     'esac',
