@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ledger, recentActivity } from '../../src/index.ts';
+import { ledger, recentActivity, redact, stats } from '../../src/index.ts';
 import { DAY, project } from '../helpers/store.ts';
 
 test('a digest groups the last week by entity, decisions first', async () => {
@@ -83,4 +83,27 @@ test('ledger exits 1 once a line is edited, whichever entity is asked for', asyn
   const { status, stdout } = repo.cli('ledger', '--entity', 'b.ts');
   assert.equal(status, 1);
   assert.match(stdout, /b\.ts.*BROKEN.*selvedge verify/s);
+});
+
+test('kept totals follow appends, repeated lines, a redaction and a checkout', async () => {
+  const { repo, store, log } = project();
+  const assertTotals = async (agents, missing) => {
+    const events = Object.values(agents).reduce((sum, count) => sum + count);
+    const [{ result: listed }, { result: counted }] = [await ledger(store), await stats(store)];
+    assert.deepEqual(
+      [listed.agents, listed.total_matching, counted.events, counted.missing_reasoning],
+      [agents, events, events, missing],
+    );
+  };
+  const first = await log('a', 'add', { agent: 'codex' });
+  repo.commit('Start');
+  await assertTotals({ codex: 1 }, 0);
+  await log('b', 'add', { agent: 'gemini', reasoning: '' });
+  await assertTotals({ codex: 1, gemini: 1 }, 1);
+  repo.writeLog([...repo.logLines(), repo.logLines()[0]]);
+  await assertTotals({ codex: 1, gemini: 1 }, 1);
+  await redact(store, first);
+  await assertTotals({ codex: 1, gemini: 1 }, 2);
+  repo.git('checkout', '.');
+  await assertTotals({ codex: 1 }, 0);
 });

@@ -1,9 +1,9 @@
 // What was asked, delivered, denied and logged in this worktree, from its local counters.
 import { groupBy } from '../../common/collections.ts';
 import { filterEvents } from '../../recall/filter.ts';
-import { isTruncated } from '../../record/draft.ts';
 import { parseSince, toTimestamp } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
+import { census, countIn } from '../census.ts';
 import { type Answer, read } from '../reading.ts';
 import { type CountedUse, usesSince } from './usage.ts';
 
@@ -44,13 +44,9 @@ export async function stats(store: Store, input: { since?: string } = {}): Promi
   const uses = usesSince(store, since);
   const calls = uses.filter(({ via }) => via === 'mcp');
   const logged = calls.filter(({ name }) => name === 'log_change').length;
-  return read(store, 'branch', ({ records }) => {
-    const counts = { events: 0, missing_reasoning: 0, truncated_events: 0 };
-    for (const { record } of filterEvents(records, { since })) {
-      counts.events++;
-      if (!record.reasoning?.trim()) counts.missing_reasoning++;
-      if ([record.diff, record.reasoning].some(isTruncated)) counts.truncated_events++;
-    }
+  return read(store, 'branch', (reading) => {
+    const { events, missing_reasoning, truncated_events } =
+      since === undefined ? census(reading) : countIn(filterEvents(reading.records, { since }));
     return {
       total_calls: calls.length,
       log_change_calls: logged,
@@ -81,7 +77,9 @@ export async function stats(store: Store, input: { since?: string } = {}): Promi
         ({ name }) => name,
         hookStats,
       ),
-      ...counts,
+      events,
+      missing_reasoning,
+      truncated_events,
     };
   });
 }

@@ -1,6 +1,6 @@
 // "Who decided what, and who revised whom?"
 import type { Head } from '../../chain/link.ts';
-import { filter } from '../../common/collections.ts';
+import { filter, take } from '../../common/collections.ts';
 import { filterEvents } from '../../recall/filter.ts';
 import { alteredWarnings, type EventRow, toRow } from '../../recall/rows.ts';
 import { supersedersOf } from '../../recall/verdicts/links.ts';
@@ -10,10 +10,11 @@ import { compareText } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
 import { mergeNewestFirst } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
+import { census, countIn } from '../census.ts';
 import { entityPathIn } from '../input.ts';
 import { verify } from '../integrity/verify.ts';
 import { type Answer, read } from '../reading.ts';
-import { checkLimit, NameCounts } from './selection.ts';
+import { checkLimit } from './selection.ts';
 
 export interface LedgerInput {
   /** Each with what lies under it. None means all. */
@@ -54,14 +55,10 @@ export async function ledger(store: Store, { entities = [], limit = 100 }: Ledge
   const paths = [...new Set(entities.map((typed) => entityPathIn(store, typed)))].sort();
   const { checks, exit_code, chain_manifest } = (await verify(store)).result;
   const failures = checks.flatMap(({ findings }) => findings).filter(({ status }) => status === 'FAIL');
-  return read(store, 'branch', ({ records, snapshot, warnings }) => {
-    const agents = new NameCounts();
-    const events: LedgerRow[] = [];
-    let total = 0;
-    for (const entry of matching(records, paths)) {
-      agents.add(entry.record.agent);
-      if (++total <= limit) events.push(toLedgerRow(records, entry));
-    }
+  return read(store, 'branch', (reading) => {
+    const { records, snapshot, warnings } = reading;
+    const { events: total, agents } = paths.length === 0 ? census(reading) : countIn(matching(records, paths));
+    const events = take(matching(records, paths), limit).map((entry) => toLedgerRow(records, entry));
     warnings.push(...alteredWarnings(events));
     const table_present = snapshot.log.files.length > 0;
     const [head] = snapshot.heads().toSorted((a, b) => b.seq - a.seq || compareText(a.hash, b.hash));
@@ -70,7 +67,7 @@ export async function ledger(store: Store, { entities = [], limit = 100 }: Ledge
       total_matching: total,
       shown: events.length,
       omitted: total - events.length,
-      agents: agents.toObject(),
+      agents: Object.fromEntries(agents.toSorted(([a], [b]) => compareText(a, b))),
       events,
       chain: {
         table_present,

@@ -9,13 +9,12 @@ import { hostWithoutDrivers } from '../../git/hosts.ts';
 import { attributeOf, ignoreRules } from '../../git/path-rules.ts';
 import { storePath } from '../../git/store-at.ts';
 import { SelvedgeError } from '../../record/error.ts';
-import { EVENTS } from '../../record/keys.ts';
-import { findEvents } from '../../record/lookup.ts';
-import { renamedFrom, shortId } from '../../record/record.ts';
+import { shortId } from '../../record/record.ts';
 import { hasLog, INCOMING_NAME, LOG_NAME, lookAt, type Store } from '../../store/locate.ts';
 import { LogFiles } from '../../store/log-files.ts';
 import { CONFIG_NAME, readSettings, type Settings } from '../../store/settings.ts';
 import { ATTRIBUTES_LINE, ATTRIBUTES_NAME, hasUnionAttribute } from '../../store/write.ts';
+import { census } from '../census.ts';
 import { unheldVerdicts } from '../journal/unheld.ts';
 import { driverState } from '../merging/register.ts';
 import { type Answer, read } from '../reading.ts';
@@ -181,14 +180,13 @@ function unfolded({ store, settings }: Patient): Finding | undefined {
 /** Paths are compared exactly, so `Users.email` does not find what was decided on `users.email`. */
 async function pathCase({ store }: Patient): Promise<Finding> {
   const { result: clashes } = await read(store, 'branch', (reading) => {
+    const totals = census(reading);
+    const renamed = new Set(totals.renamed);
     const newest = new Map<string, string>();
-    const renamed = new Set<string | undefined>();
     const older = new Map<string, string>();
-    for (const { record } of findEvents(reading.records, [EVENTS])) {
-      const path = record.entity_path;
+    for (const [path] of totals.paths.toSorted(([, a], [, b]) => b[0] - a[0] || b[1] - a[1])) {
       const spelling = remember(newest, path.toLowerCase(), () => path);
       if (spelling !== path) older.set(path, spelling);
-      renamed.add(renamedFrom(record));
     }
     return [...older].filter((pair) => !pair.some((path) => renamed.has(path)));
   });
