@@ -41,3 +41,17 @@ test("the demo tells its story, heeds none of the user's settings, and leaves no
   assert.deepEqual([readdirSync(env.TMPDIR), repo.git('status', '--porcelain')], [[], '']);
   assert.equal(repo.git('rev-list', '--all', '--count'), '1');
 });
+
+test('with --mcp, a second server recalls what the first recorded', () => {
+  const env = { TMPDIR: tempDir() };
+  const { status, stdout, stderr } = runDemo(new Folder(), env, '--mcp', '--json');
+  assert.deepEqual([status, stderr, readdirSync(env.TMPDIR)], [0, '', []]);
+  const [saved, recalled] = JSON.parse(stdout).scenes.map(({ steps }) => steps[0].result);
+  assert.deepEqual([recalled.result[0].id, recalled.result[0].outcome], [saved.id, 'rejected']);
+});
+
+test('index says why it takes no model', () => {
+  const { status, stderr } = example().cli('index', '--model', 'potion');
+  assert.equal(status, 2);
+  assert.match(stderr, /runs no model/);
+});

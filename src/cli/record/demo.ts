@@ -14,14 +14,14 @@ import { wrap } from '../width.ts';
 import { type Scene, STORY } from './demo-story.ts';
 import { spaced } from './event-lines.ts';
 
-interface Step {
+export interface Step {
   command: string;
   /** What the command prints with --json. */
   result?: unknown;
   output: string[];
 }
 
-interface Played extends Omit<Scene, 'runs'> {
+export interface Played extends Omit<Scene, 'runs'> {
   steps: Step[];
 }
 
@@ -31,13 +31,16 @@ const GIT_IDENTITY = ['AUTHOR', 'COMMITTER'].flatMap((role) => [
 ]);
 
 export const command: Command = {
-  options: { '--keep': 'Keep the repository, to look around in it' },
-  examples: ['selvedge demo', 'selvedge demo --keep'],
+  options: {
+    '--keep': 'Keep the repository, to look around in it',
+    '--mcp': 'Instead, record a verdict through the MCP server, restart that, and recall it',
+  },
+  examples: ['selvedge demo', 'selvedge demo --keep', 'selvedge demo --mcp'],
   async run(call) {
     const folder = mkdtempSync(join(tmpdir(), 'selvedge-demo-'));
     const kept = call.flag('keep') ? folder : '';
     try {
-      const scenes = await play(folder, call.store);
+      const scenes = await play(folder, call.store, call.flag('mcp'));
       return call.show({ result: { scenes, kept }, warnings: [] }, () =>
         spaced([...scenes.map(sceneLines), ending(kept)]),
       );
@@ -48,7 +51,7 @@ export const command: Command = {
 };
 
 /** Runs the story's commands for real, on its own clock, and out of reach of the user's settings and hooks. */
-async function play(folder: string, outer: Store): Promise<Played[]> {
+async function play(folder: string, outer: Store, overMcp: boolean): Promise<Played[]> {
   const inherited = Object.entries(outer.env).filter(([name]) => !/^(GIT|SELVEDGE)_/.test(name));
   const isolation = { GIT_CONFIG_NOSYSTEM: '1', GIT_CONFIG_GLOBAL: join(folder, 'none'), XDG_CONFIG_HOME: folder };
   const env = { ...Object.fromEntries([...inherited, ...GIT_IDENTITY]), ...isolation };
@@ -62,6 +65,7 @@ async function play(folder: string, outer: Store): Promise<Played[]> {
   await init(open());
   await git('add', '.');
   await git('commit', '-m', 'Start the record');
+  if (overMcp) return (await import('./demo-mcp.ts')).playOverMcp(open());
   const scenes: Played[] = [];
   for (const { runs, ...scene } of STORY) {
     now = Date.parse(`${scene.date}T09:00Z`);
