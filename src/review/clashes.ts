@@ -1,4 +1,5 @@
 // The standing verdicts that a branch's diff runs into, found by the gate's matcher and told one occasion at a time.
+import { once } from '../common/collections.ts';
 import { Conditions } from '../operations/expiry/conditions.ts';
 import { brief, grouped } from '../recall/agents/briefing.ts';
 import { type Edit, linesOf } from '../recall/edits/edit.ts';
@@ -36,7 +37,7 @@ export async function findClashes(branch: Branch): Promise<Clash[]> {
   const { store, base, records, change, settings, own, rollbacks, retries } = branch;
   const reopeners = new Map(retries.map(({ supersedes, git_commit }) => [supersedes, git_commit]));
   const conditions = new Conditions(store, branch, { staleDays: settings.stale_days });
-  const edits = new Map(change.edits.map((edit) => [edit.path, edit]));
+  const places = new Map(change.edits.map((edit) => [edit.path, once(() => freshLines(edit))]));
   const briefed = [];
   for (const hit of await matchEdits(records, change, { watchGlobs: settings.hook.watch_globs })) {
     const { record } = hit.verdict;
@@ -45,7 +46,7 @@ export async function findClashes(branch: Branch): Promise<Clash[]> {
       ...hit,
       verdict: toRow(hit.verdict),
       denies: hit.denies && (!own.has(record.id) || defiesOwn(hit)),
-      line: lineOf(edits.get(hit.path), attempts[0] ?? record),
+      line: lineOf(places.get(hit.path)?.() ?? [], attempts[0] ?? record),
     };
     briefed.push({ ...brief(hit.verdict, await conditions.of(record)), row, tried: attempts[0]?.reasoning ?? '' });
   }
@@ -74,10 +75,16 @@ export async function findClashes(branch: Branch): Promise<Clash[]> {
 const defiesOwn = ({ why, verdict }: Hit): boolean =>
   why.startsWith('brings back') || (why.startsWith('adds') && !verdict.record.saw?.length);
 
-function lineOf(edit: Edit | undefined, { diff = '' }: Event): number {
-  if (!edit) return 1;
-  const [old, tried] = [new Set(linesOf(edit.before())), new Set(linesOf(diff))];
-  const fresh = edit.added.filter((line) => !old.has(line));
-  const line = fresh.find((text) => tried.has(`+${text}`)) ?? fresh[0];
-  return line === undefined ? 1 : linesOf(edit.after()).indexOf(line) + 1;
+type Place = [text: string, line: number];
+
+/** The lines that an edit adds and the file did not have, each with its number. */
+function freshLines(edit: Edit): Place[] {
+  const old = new Set(linesOf(edit.before()));
+  const fresh = new Set(edit.added.filter((line) => !old.has(line)));
+  return linesOf(edit.after()).flatMap((text, at): Place[] => (fresh.delete(text) ? [[text, at + 1]] : []));
+}
+
+function lineOf(fresh: readonly Place[], { diff = '' }: Event): number {
+  const tried = new Set(linesOf(diff));
+  return (fresh.find(([text]) => tried.has(`+${text}`)) ?? fresh[0])?.[1] ?? 1;
 }

@@ -46,10 +46,15 @@ export function codeOf(path: string, text: string): string {
 }
 
 /** The lines of code that an edit adds. Indenting a line adds nothing; taking it out of a comment does. */
-export function addedCode(edit: Edit): string[] {
+export function addedCode(edit: Edit): readonly string[] {
   const linesIn = (text: string): string[] => linesOf(codeOf(edit.path, text)).flatMap((line) => line.trim() || []);
-  return surplus(linesIn(edit.after()), linesIn(edit.before()));
+  const added = addedByEdit.get(edit) ?? surplus(linesIn(edit.after()), linesIn(edit.before()));
+  addedByEdit.set(edit, added);
+  return added;
 }
+
+/** A much-edited file has hundreds of verdicts, and each asks. */
+const addedByEdit = new WeakMap<Edit, string[]>();
 
 /** A line of code without its messages: strings of three words or more. */
 export const withoutSentences = (line: string): string =>

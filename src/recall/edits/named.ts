@@ -56,7 +56,7 @@ export function namedBy(verdict: Event, attempts: readonly Event[], path: string
 
 /** The named words that an edit brings into the file's code, if they amount to the thing. */
 export function namesAdded({ terms, isProper }: Named, edit: Edit): string[] {
-  const inCode = (lines: string[]): string => {
+  const inCode = (lines: readonly string[]): string => {
     const likely = lines.filter(mayHold(terms));
     return (isDocument(edit.path) ? likely : likely.map(withoutSentences)).join('\n');
   };
