@@ -11,6 +11,7 @@
 // Base is the merge base in a merge (in a criss-cross, this rule's own merge of the bases), the parent of the picked
 // commit in a cherry-pick or rebase, and the commit that a stash was made on. In a revert it is the reverted commit,
 // and theirs is that commit's parent.
+import { expectToHash } from '../record/hash.ts';
 import { type Damage, formatLine } from '../record/line.ts';
 import { isChained } from '../record/record.ts';
 import { edgesOf } from './edges.ts';
@@ -56,6 +57,7 @@ export function mergeLogs(baseBytes: Buffer, ourBytes: Buffer, theirBytes: Buffe
   const sides = { base: restOf(baseBytes), ours: restOf(ourBytes), theirs: restOf(theirBytes) };
   const { base, ours, theirs } = sides;
 
+  expectToHash(ours.lines.length + theirs.lines.length);
   const damage = [...newDamage('ours', sides), ...newDamage('theirs', sides)];
   const isConflict = damage.length > 0;
   const offered = distinct(theirs.lines.filter((line) => !ours.has(line) && (isConflict || !base.has(line))));
@@ -133,7 +135,7 @@ function graftsNeeded(sides: Sides, arrived: LazyLine[], appended: LazyLine[], t
 
 function assemble(ours: Buffer, edits: Edits, appended: LazyLine[], grafts: string[]): (Buffer | string)[] {
   const content: (Buffer | string)[] = [];
-  const add = (line: LazyLine): number => content.push(line.record ? line.text : line.raw, '\n');
+  const add = (line: LazyLine): number => (line.record ? content.push(`${line.text}\n`) : content.push(line.raw, '\n'));
   let at = 0;
   for (const [line, replacement] of [...edits].sort(([a], [b]) => a.start - b.start)) {
     if (line.start > at) content.push(ours.subarray(at, line.start));

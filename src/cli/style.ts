@@ -35,7 +35,7 @@ export const screenWidth = (): number => (onTerminal && process.stdout.columns) 
 export function oneLine(text: string, width = 100): string {
   const head = text.trim().slice(0, 8 * width);
   const line = plain(head.replace(/\s+/g, ' '));
-  const fits = head.length === text.trim().length && (2 * line.length <= width || startThatFits(line, width) === line);
+  const fits = head.length === text.trim().length && startThatFits(line, width) === line;
   return fits ? line : `${startThatFits(line, width - 1)}…`;
 }
 

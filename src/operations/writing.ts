@@ -12,7 +12,8 @@ import type { Snapshot } from '../store/index/snapshot.ts';
 import { appendToJournal } from '../store/journal-write.ts';
 import { hasLog, LOG_NAME, type Store } from '../store/locate.ts';
 import { breathe, withLock } from '../store/lock.ts';
-import { withSnapshot } from '../store/read.ts';
+import { LogFiles } from '../store/log-files.ts';
+import { isIndexed, withSnapshot } from '../store/read.ts';
 import { readSettings } from '../store/settings.ts';
 import { appendToLog, createStore, refuseHomeless } from '../store/write.ts';
 import { linesToRestore } from './journal/restoring.ts';
@@ -83,9 +84,15 @@ export async function exclusively<T>(store: Store, work: (snapshot: Snapshot) =>
     refuseHomeless(store);
     if (!hasLog(store.dir)) createStore(store);
     await registerDriver(store);
+    const folder = localFolder(store.dir);
+    const done = await withLock(folder, async () => {
+      const log = new LogFiles(store.dir);
+      return isIndexed(store, log) && { result: await withSnapshot(store, work, log) };
+    });
+    if (done) return done.result;
     // Indexing a large log takes longer than a lock may go unrenewed.
     await withSnapshot(store, () => {});
-    return await withLock(localFolder(store.dir), () => withSnapshot(store, work));
+    return await withLock(folder, () => withSnapshot(store, work));
   } catch (cause) {
     if (!isSystemError(cause)) throw cause;
     const next = cause.code === 'ENOSPC' ? 'Free some disk space' : 'Check that the folder is writable';

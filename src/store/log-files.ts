@@ -5,6 +5,8 @@ import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats } fro
 import type { CheckedLine } from '../chain/check.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { MAX_LINE_BYTES } from '../record/line.ts';
+import { compareText } from '../record/record.ts';
+import { checksum } from './checksum.ts';
 import { errorCode, refuseLink } from './files.ts';
 import { INCOMING_NAME, LOG_NAME, lookAt, under } from './locate.ts';
 
@@ -25,12 +27,13 @@ export class Outdated extends Error {
   }
 }
 
-export interface LogFile {
+/** What is different once a file has been written to, or replaced. */
+export type FileState = Pick<Stats, 'size' | 'mtimeMs' | 'ctimeMs' | 'ino'>;
+
+export interface LogFile extends FileState {
   /** Relative to the store, with forward slashes. */
   name: string;
   start: number;
-  size: number;
-  signature: string;
 }
 
 /** Whole lines. `bytes` is valid until the next block is read, and is undefined for one overlong line. */
@@ -40,36 +43,41 @@ export interface Block {
   bytes: Buffer | undefined;
 }
 
-export const signatureOf = (stats: Stats): string => `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
+export const signatureOf = (stats: FileState): string => `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs} ${stats.ino}`;
 
 export class LogFiles {
   readonly dir: string;
   readonly files: LogFile[] = [];
   readonly size: number = 0;
   /** Equal signatures mean equal bytes. */
-  readonly signature: string = '';
+  readonly signature: string;
   private readonly open = new Map<LogFile, number>();
 
-  constructor(dir: string) {
+  /** The files as they are now, unless the caller knows their states. */
+  constructor(dir: string, states: readonly NamedState[] = statesIn(dir)) {
     this.dir = dir;
-    refuseLink(dir);
-    const incoming = under(dir, INCOMING_NAME);
-    const unfolded = lookAt(incoming)?.isDirectory()
-      ? readdirSync(incoming).filter((name) => name.endsWith('.jsonl'))
-      : [];
-    for (const name of [LOG_NAME, ...unfolded.sort().map((name) => `${INCOMING_NAME}/${name}`)]) {
-      const path = under(dir, name);
-      const stats = lookAt(path);
-      if (stats?.isSymbolicLink()) refuseLink(path);
-      if (!stats?.isFile()) continue;
-      const signature = signatureOf(stats);
-      this.files.push({ name, start: this.size, size: stats.size, signature });
-      this.size += stats.size + 1;
-      this.signature += `${name} ${signature}\n`;
+    const numbers = new Float64Array(4 * states.length);
+    for (const { name, size, mtimeMs, ctimeMs, ino } of states) {
+      numbers.set([size, mtimeMs, ctimeMs, ino], 4 * this.files.length);
+      this.files.push({ name, start: this.size, size, mtimeMs, ctimeMs, ino });
+      this.size += size + 1;
     }
+    // Spelling out the states of hundreds of incoming files would take as long as asking for them.
+    const first = states[0] && `${states[0].name} ${signatureOf(states[0])}`;
+    this.signature = `${first} ${this.size} ${checksum(new Uint32Array(numbers.buffer), 0, 8 * states.length, 0)}`;
     if (this.size > MAX_LOG_BYTES) {
       throw new SelvedgeError('too_large', `The log in ${dir} is over 2 GiB. Restore a smaller one from git.`);
     }
+  }
+
+  /** The files once one of them has been written. If another has changed too, the next look at them will show it. */
+  after(name: string, { size, mtimeMs, ctimeMs, ino }: FileState): LogFiles {
+    const states = [...this.files.filter((file) => file.name !== name), { name, size, mtimeMs, ctimeMs, ino }];
+    const place = (file: NamedState): string => (file.name === LOG_NAME ? '' : file.name);
+    return new LogFiles(
+      this.dir,
+      states.sort((a, b) => compareText(place(a), place(b))),
+    );
   }
 
   /** Fills `target` from a position, and returns the part of it that the stream could fill. */
@@ -164,13 +172,33 @@ export class LogFiles {
     } catch (error) {
       throw errorCode(error) === 'ENOENT' ? new Outdated('log') : error;
     }
-    if (signatureOf(fstatSync(fd)) !== file.signature) {
+    if (signatureOf(fstatSync(fd)) !== signatureOf(file)) {
       closeSync(fd);
       throw new Outdated('log');
     }
     this.open.set(file, fd);
     return fd;
   }
+}
+
+type NamedState = Omit<LogFile, 'start'>;
+
+/** The log, and then the incoming files by name. */
+function statesIn(dir: string): NamedState[] {
+  refuseLink(dir);
+  const incoming = under(dir, INCOMING_NAME);
+  const unfolded = lookAt(incoming)?.isDirectory()
+    ? readdirSync(incoming).filter((name) => name.endsWith('.jsonl'))
+    : [];
+  const states: NamedState[] = [];
+  const folder = under(dir, '');
+  for (const name of [LOG_NAME, ...unfolded.sort().map((name) => `${INCOMING_NAME}/${name}`)]) {
+    const stats = lookAt(folder + name);
+    if (stats?.isFile())
+      states.push({ name, size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs, ino: stats.ino });
+    else if (stats) refuseLink(folder + name);
+  }
+  return states;
 }
 
 /** Visits the lines of a block that are not blank, trimmed (which drops a BOM and a CR). Returns how many it has in all. */

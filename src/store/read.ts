@@ -18,11 +18,15 @@ const MAX_KEPT_STORES = 4;
 const latest = new Map<string, Snapshot>();
 
 /** Runs `read` on the log as it is now. `read` may run more than once, so it must change nothing. */
-export async function withSnapshot<T>(store: Store, read: (snapshot: Snapshot) => T | Promise<T>): Promise<T> {
+export async function withSnapshot<T>(
+  store: Store,
+  read: (snapshot: Snapshot) => T | Promise<T>,
+  justSeen?: LogFiles,
+): Promise<T> {
   let rebuilds = 0;
   let deadline = Number.POSITIVE_INFINITY;
   for (let attempt = 1; rebuilds <= MAX_REBUILDS && Date.now() < deadline; attempt++) {
-    const log = new LogFiles(store.dir);
+    const log = (attempt === 1 && justSeen) || new LogFiles(store.dir);
     let snapshot: Snapshot | undefined;
     const wasKept = latest.get(store.dir)?.log.signature === log.signature;
     try {
@@ -42,6 +46,12 @@ export async function withSnapshot<T>(store: Store, read: (snapshot: Snapshot) =
     }
   }
   throw new SelvedgeError('busy', `The log in ${store.dir} keeps changing while it is read. Try again in a moment.`);
+}
+
+/** Whether a read of the log in this state has nothing to index first. */
+export function isIndexed(store: Store, { signature }: LogFiles): boolean {
+  const isKept = latest.get(store.dir)?.log.signature === signature;
+  return isKept || new Cache(store.dir).readJson<Manifest>(MANIFEST_NAME)?.signature === signature;
 }
 
 const contextFor = (store: Store, log: LogFiles): IndexContext => ({

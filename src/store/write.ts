@@ -27,7 +27,7 @@ import {
 } from './files.ts';
 import type { Snapshot } from './index/snapshot.ts';
 import { hasLog, isHome, LOG_NAME, lookAt, type Store } from './locate.ts';
-import { type LogFile, LogFiles, MAX_LOG_BYTES, Outdated, signatureOf } from './log-files.ts';
+import { type FileState, type LogFile, type LogFiles, MAX_LOG_BYTES, Outdated, signatureOf } from './log-files.ts';
 import { noteAppend } from './read.ts';
 
 export const ATTRIBUTES_NAME = '.gitattributes';
@@ -93,17 +93,14 @@ export async function appendToLog(
   if (!snapshot.manifest.head) waitForCheckout(store);
   if (!before && lookAt(path)?.isFile()) throw new Outdated('log');
   if (!before) ensureFolder(dirname(path));
-  const signature =
+  const state =
     added > MAX_APPENDED_IN_PLACE
       ? replaceLog(store, snapshot.log, name, extended(snapshot.log, before, lines))
-      : appendLines(path, lines, { expected: before?.signature, durable: true });
+      : appendLines(path, lines, { expected: before && signatureOf(before), durable: true });
   if (!before) syncFolder(dirname(path));
-
-  const log = new LogFiles(store.dir);
-  const after = fileNamed(log, name);
-  const others = (files: LogFiles): string =>
-    files.files.map((file) => (file.name === name ? '' : file.name + file.signature)).join('');
-  if (after?.signature !== signature || others(log) !== others(snapshot.log)) return;
+  if (!state) return;
+  const log = snapshot.log.after(name, state);
+  const after = fileNamed(log, name) as LogFile;
   await noteAppend(store, snapshot, log, {
     at: after.start + (before?.size ?? 0),
     isLast: after === log.files.at(-1),
@@ -117,8 +114,12 @@ interface AppendOptions {
   durable: boolean;
 }
 
-/** Appends whole lines, or on failure none. Returns the file's new signature, or '' if someone else wrote as well. */
-export function appendLines(path: string, lines: readonly string[], { expected, durable }: AppendOptions): string {
+/** Appends whole lines, or on failure none. Returns the file's new state, unless someone else wrote as well. */
+export function appendLines(
+  path: string,
+  lines: readonly string[],
+  { expected, durable }: AppendOptions,
+): FileState | undefined {
   refuseLink(path);
   const flags = constants.O_RDWR | constants.O_APPEND | constants.O_NOFOLLOW | (expected ? 0 : constants.O_CREAT);
   let fd: number;
@@ -145,7 +146,7 @@ export function appendLines(path: string, lines: readonly string[], { expected, 
     const after = fstatSync(fd);
     // git replaced the file while we wrote to the old one.
     if (expected && after.nlink === 0) throw new Outdated('log');
-    return after.size === size ? signatureOf(after) : '';
+    return after.size === size ? after : undefined;
   } finally {
     closeSync(fd);
   }
@@ -181,22 +182,22 @@ export function rewriteLog(store: Store, log: LogFiles, name: string, lines: Ite
   replaceLog(store, log, name, inBatches(lines));
 }
 
-/** Returns the new file's signature, or '' if someone else has changed it already. */
-function replaceLog(store: Store, log: LogFiles, name: string, content: Iterable<Buffer>): string {
+/** Returns the new file's state, unless someone else has changed it already. */
+function replaceLog(store: Store, log: LogFiles, name: string, content: Iterable<Buffer>): FileState | undefined {
   const path = join(store.dir, name);
   const scratch = localFolder(store.dir);
   refuseLink(dirname(path));
   removeLeftovers(scratch);
   const lastCheck = (): void => {
     waitForCheckout(store);
-    const now = lookAt(path);
-    if ((now && signatureOf(now)) !== fileNamed(log, name)?.signature) throw new Outdated('log');
+    const [now, seen] = [lookAt(path), fileNamed(log, name)].map((state) => state && signatureOf(state));
+    if (now !== seen) throw new Outdated('log');
     // Windows cannot rename over a file that is open.
     log.close();
   };
   const written = replaceFile(path, content, { durable: true, scratch, lastCheck });
   const after = lookAt(path);
-  return after?.ino === written.ino && after.size === written.size ? signatureOf(after) : '';
+  return after?.ino === written.ino && after.size === written.size ? after : undefined;
 }
 
 const fileNamed = (log: LogFiles, name: string): LogFile | undefined => log.files.find((file) => file.name === name);

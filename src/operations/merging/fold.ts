@@ -80,10 +80,10 @@ function edgesToGraft(store: Store, log: LogFiles): Edge[] {
 function deleteFiles({ dir }: LogFiles, files: LogFile[]): void {
   // Git takes the emptying of a folder for its rename, and would move other branches' files after it.
   createFile(join(dir, INCOMING_NAME, '.keep'), '');
-  for (const { name, signature } of files) {
-    const now = lookAt(join(dir, name));
-    if (now && signatureOf(now) !== signature) throw new Outdated('log');
-    rmSync(join(dir, name), { force: true });
+  for (const file of files) {
+    const now = lookAt(join(dir, file.name));
+    if (now && signatureOf(now) !== signatureOf(file)) throw new Outdated('log');
+    rmSync(join(dir, file.name), { force: true });
   }
   syncFolder(join(dir, INCOMING_NAME));
 }

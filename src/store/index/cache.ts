@@ -2,6 +2,7 @@
 // checksums are seeded by this clone and the file's name, so one that is torn, corrupt or committed is never believed.
 import { closeSync, constants, ftruncateSync, openSync, readdirSync, readSync, rmSync, writeSync } from 'node:fs';
 import { textKey } from '../../record/keys.ts';
+import { checksum } from '../checksum.ts';
 import { ifPossible, localFolder, replaceFile } from '../files.ts';
 import { lookAt, under } from '../locate.ts';
 import { Outdated } from '../log-files.ts';
@@ -159,13 +160,6 @@ function toPages(words: Uint32Array, seed: number): Uint8Array {
     pages[start + PAGE_WORDS] = checksum(pages, start, start + PAGE_WORDS, seed + page);
   }
   return new Uint8Array(pages.buffer);
-}
-
-function checksum(words: Uint32Array, start: number, end: number, seed: number): number {
-  let sum = seed | (1 << 30);
-  for (let at = start; at < end; at++)
-    sum = Math.imul(((sum << 13) | (sum >>> 19)) ^ (words[at] as number), 0x01000193);
-  return sum >>> 0;
 }
 
 function using<T>(fd: number, use: (fd: number) => T): T {
