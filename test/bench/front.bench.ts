@@ -9,6 +9,8 @@ import { ENV } from '../helpers/sandbox.ts';
 
 export const atScale = true;
 
+const CALLS_IN_A_ROW = 10;
+
 export async function bench(context) {
   await benchCommands(context);
   await benchServer(context);
@@ -29,6 +31,9 @@ async function benchCommands(context) {
     'search, a common word': [['search', 'src/'], /Stopped at 20/, 4],
     'search, a miss': [['search', 'no such text here'], /No record/, 4],
   };
+  const { hotPath } = context.sample;
+  for (const command of hotPath ? ['blame', 'diff', 'prior-attempts'] : [])
+    rows[`${command}, the hot entity`] = [[command, hotPath], /router/, 1.7];
   for (const [name, [cli, pattern, N]] of Object.entries(rows)) {
     await context.time(`CLI ${name}`, { cli, check: prints(pattern), goal: { N }, memory: 80 });
   }
@@ -55,12 +60,16 @@ async function benchServer(context) {
   };
   if (!Object.keys(calls).some((name) => context.wants(`MCP ${name}`))) return;
   const { client } = await connect({ after() {} }, context.copy().path);
-  for (const [name, [input, N]] of Object.entries(calls)) {
-    await context.time(`MCP ${name}`, {
-      run: () => client.callTool({ name, arguments: input }),
-      check: ({ structuredContent: answer }) => assert.ok((answer.result?.[0] ?? answer).id),
-      goal: N && { N },
-    });
+  await context.time('MCP ping, for comparison', { run: () => client.ping() });
+  for (const repeat of [1, CALLS_IN_A_ROW]) {
+    for (const [name, [input, N]] of Object.entries(calls).filter(([, [, N]]) => N || repeat === 1)) {
+      await context.time(`MCP ${name}, ${repeat === 1 ? 'after a pause' : 'in a row'}`, {
+        run: () => client.callTool({ name, arguments: input }),
+        check: ({ structuredContent: answer }) => assert.ok((answer.result?.[0] ?? answer).id),
+        goal: N && { N },
+        repeat,
+      });
+    }
   }
   if (process.platform === 'linux') {
     const peak = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${client.transport.pid}/status`, 'utf8'))[1];

@@ -56,12 +56,13 @@ export class Context {
   /**
    * Times a row. Give either `run` (any function) or `cli` (arguments, or a function from the run's number to them; with
    * `repo`, `bin`, `input`, `env`, `status` as needed). Optional: `before` (untimed, before each run), `check` (sees the
-   * result, so that a wrong answer is never timed), `memory` (a goal in MB, for a `cli` row), `runs`, and `goal`, a sum
+   * result, so that a wrong answer is never timed), `memory` (a goal in MB, for a `cli` row), `runs`, `repeat` (runs
+   * between one round of baselines and the next), and `goal`, a sum
    * of baselines such as { N: 1.7 } or { N: 2, G: 2 } with `baselines: { G: () => … }`. N and P are built in.
    */
   async time(name, row) {
     if (!this.wants(name)) return;
-    const { goal, before, check, runs = this.options.runs } = row;
+    const { goal, before, check, repeat = 1, runs = this.options.runs } = row;
     const run = row.run ?? ((round) => this.#spawn(row, round));
     const baselines = {
       N: () => this.#node(['-e', '0']),
@@ -76,7 +77,7 @@ export class Context {
     for (let round = 1; round <= runs && (round <= 3 || performance.now() < deadline); round++) {
       await before?.(round);
       for (const [key, baseline] of Object.entries(baselines)) times[key].push(await elapsed(baseline));
-      times.row.push(await elapsed(() => run(round)));
+      for (let count = 0; count < repeat; count++) times.row.push(await elapsed(() => run(round)));
     }
     const ms = median(times.row);
     const unit = goal?.P ? 'P' : 'N';

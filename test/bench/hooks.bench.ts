@@ -39,6 +39,11 @@ export async function bench(context) {
     ...hook('pretooluse', shell(`npm install ${dependency.slice(5)}`), /"deny"/),
     goal: { N: 1.3 },
   });
+  const { hotPath } = context.sample;
+  if (hotPath) {
+    const fields = { tool_name: 'Edit', tool_input: { ...tool_input, file_path: join(repo.path, hotPath) } };
+    await context.time('gate, on the hot entity', { ...hook('pretooluse', fields, /Selvedge/), goal: { N: 1.3 } });
+  }
   const digest = { ...hook('sessionstart', {}, /Standing verdicts/), goal: { N: 2.5 } };
   await context.time('digest', digest);
   await context.time('digest, just after a write', { ...digest, ...afterWrite });

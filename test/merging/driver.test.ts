@@ -104,9 +104,9 @@ describe('a merge loses nothing and verifies', () => {
 
   const faults = {
     'is gone': (folder) => rmSync(folder.path, { recursive: true }),
-    crashes: (folder) => folder.write({ 'dist/cli.cjs': 'throw new Error("broken")' }),
-    'is killed': (folder) => folder.write({ 'dist/cli.cjs': 'process.kill(process.pid, "SIGKILL")' }),
-    'does nothing and exits 0': (folder) => folder.write({ 'dist/cli.cjs': '' }),
+    crashes: (folder) => folder.write({ 'bin/selvedge.js': 'throw new Error("broken")' }),
+    'is killed': (folder) => folder.write({ 'bin/selvedge.js': 'process.kill(process.pid, "SIGKILL")' }),
+    'does nothing and exits 0': (folder) => folder.write({ 'bin/selvedge.js': '' }),
   };
   for (const [fault, cause] of Object.entries(faults)) {
     test(`when the program ${fault}`, async () => {

@@ -1,4 +1,5 @@
 // What the gate says: the verdicts, why the change runs into them, and the way forward.
+import { take } from '../../common/collections.ts';
 import {
   brief,
   describe,
@@ -18,6 +19,8 @@ import type { Settings } from '../../store/settings.ts';
 import type { Reading } from '../reading.ts';
 
 const MAX_SHOWN = 8;
+/** A busy file may have hundreds of verdicts. Several can share a line, so more are looked at than are shown. */
+const MAX_BRIEFED = 48;
 const REASON_LENGTH = 1000;
 
 export async function explainHits(
@@ -33,9 +36,13 @@ export async function explainHits(
     ? new (await import('../expiry/conditions.ts')).Conditions(store, reading, { staleDays })
     : undefined;
   const briefed = [];
-  for (const { verdict, why } of hits) briefed.push({ ...brief(verdict, await conditions?.of(verdict.record)), why });
-  const groups = [...grouped(briefed.sort((a, b) => newestFirst(a.entry, b.entry)))];
-  const lines = groups.slice(0, MAX_SHOWN).flatMap((group) => {
+  const newest = hits.toSorted((a, b) => newestFirst(a.verdict, b.verdict));
+  for (const { verdict, why } of newest.slice(0, MAX_BRIEFED)) {
+    briefed.push({ ...brief(verdict, await conditions?.of(verdict.record)), why });
+  }
+  const groups = take(grouped(briefed), MAX_SHOWN);
+  const left = hits.length - groups.flat().length;
+  const lines = groups.flatMap((group) => {
     const [{ entry, why }] = group;
     const tried = attemptsClosedBy(reading.records, entry.record)[0]?.record.reasoning;
     return [
@@ -44,7 +51,7 @@ export async function explainHits(
       ...(action === 'deny' ? [`  This change: ${quote(why, 300)}`] : []),
     ];
   });
-  const more = groups.length > MAX_SHOWN ? [`${groups.length - MAX_SHOWN} more stand. prior_attempts shows them.`] : [];
+  const more = left > 0 ? [`${left} more stand. prior_attempts shows them.`] : [];
   if (action === 'inform')
     return ['Selvedge: verdicts stand on what you are editing. Keep to them.', ...framed(lines), ...more].join('\n');
   return [

@@ -71,8 +71,8 @@ export function toAttemptRow(entities: EntityStates, story: Story, label?: Expir
   ];
   const stands = ending && confidence === 'exact' && !superseder;
   const defiant = stands ? defiantAdditions(ending, entities.live(ending.entity_path)) : [];
-  return {
-    ...row,
+  // Adding this many fields to a spread object is several times slower.
+  return Object.assign(row, {
     constraint: ending?.constraint ?? row.constraint,
     expires_when: conditioned.expires_when ?? '',
     stale_when: conditioned.stale_when ?? '',
@@ -95,8 +95,8 @@ export function toAttemptRow(entities: EntityStates, story: Story, label?: Expir
     stale_reason: label?.stale_reason ?? '',
     expires_status: label?.expires_status ?? '',
     expires_detail: label?.expires_detail ?? '',
-    match_type: 'exact',
+    match_type: 'exact' as const,
     similarity: 0,
     note: labels.includes('altered') ? 'A record in this row changed after it was written. Run: selvedge verify' : '',
-  };
+  });
 }
