@@ -1,5 +1,5 @@
 // Warnings about an event that a later reader will find hard to use. None of them blocks a write.
-import { type EventFields, isVerdict } from './record.ts';
+import { type EventFields, hasCondition, isVerdict } from './record.ts';
 
 const SHORT_REASONING = 20;
 const GENERIC =
@@ -33,7 +33,7 @@ function pathAdvice({ entity_type: type, entity_path: path }: EventFields): stri
 }
 
 function conditionAdvice(event: EventFields): string | undefined {
-  if (isVerdict(event) && !event.stale_when && !event.expires_when) {
+  if (isVerdict(event) && !hasCondition(event)) {
     return 'This verdict never comes up for review. Give expires_when or stale_when if something could change it.';
   }
   const isStructural =

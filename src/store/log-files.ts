@@ -14,6 +14,8 @@ export const MAX_LOG_BYTES = 2 ** 31 - 1;
 const BLOCK_BYTES = 128 * 1024;
 const MAX_OPEN_FILES = 32;
 const NEWLINE = 10;
+/** Room for most lines, used again for each. */
+const LINE = Buffer.allocUnsafe(2048);
 /** Stands for a line that is too long to load; the line parser refuses it for its length. */
 const overlongLine = (): string => '?'.repeat(MAX_LINE_BYTES + 1);
 
@@ -92,7 +94,7 @@ export class LogFiles {
       if (length >= 0) filled += length;
       if (length >= 0 && filled < target.length) target[filled++] = NEWLINE;
     }
-    return target.subarray(0, filled);
+    return filled === target.length ? target : target.subarray(0, filled);
   }
 
   /** The trimmed line that starts at a position. */
@@ -100,8 +102,9 @@ export class LogFiles {
     const file = this.files[this.fileIndexAt(position)];
     const rest = file ? file.start + file.size + 1 - position : 0;
     if (rest <= 0) throw new Outdated('index');
-    for (let length = 1536; ; length *= 8) {
-      const bytes = this.read(position, Buffer.allocUnsafe(Math.min(length, rest)));
+    for (let length = LINE.length; ; length *= 8) {
+      const buffer = length === LINE.length && rest >= length ? LINE : Buffer.allocUnsafe(Math.min(length, rest));
+      const bytes = this.read(position, buffer);
       const end = bytes.indexOf(NEWLINE);
       if (end > MAX_LINE_BYTES || (end < 0 && length > MAX_LINE_BYTES)) return overlongLine();
       if (end >= 0) return bytes.toString('utf8', 0, end).trim();

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { storyLines, toStories } from '../../src/cli/record/story-lines.ts';
 import { oneLine, table } from '../../src/cli/style.ts';
-import { widthOf, wrap } from '../../src/cli/width.ts';
+import { startThatFits, widthOf, wrap } from '../../src/cli/width.ts';
 import { priorAttempts } from '../../src/index.ts';
 import { seeded } from '../helpers/random.ts';
 import { DAY, project } from '../helpers/store.ts';
@@ -68,4 +68,12 @@ test('a story says when its verdict has expired, is contested, or was only infer
   await log('a.ts', 'add');
   await log('a.ts', 'remove');
   assert.match((await tell(store, 'a.ts')).join('\n'), /inferred from a removal\]\n {2}tried.*\n {2}removed/);
+});
+
+test('text of wide and narrow runs is cut at the last character that fits', () => {
+  const text = 'ab日本語🔥한글 cd';
+  assert.deepEqual(
+    [3, 4, 7, 9, 10, 13, 16, 17].map((width) => startThatFits(text, width)),
+    ['ab', 'ab日', 'ab日本', 'ab日本語', 'ab日本語🔥', 'ab日本語🔥한', 'ab日本語🔥한글 c', text],
+  );
 });

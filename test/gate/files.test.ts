@@ -214,3 +214,14 @@ test('the library checks a change against the log on disk', async () => {
     [[revert.id, 'brings back 6 of 6 reverted lines']],
   );
 });
+
+test('a named word is known in any ending, spelling or accent', async () => {
+  for (const [name, code] of [
+    ['retries', 'retry();'],
+    ['polling', 'POLL(1);'],
+    ['posixspawn', 'posix_spawn();'],
+    ['probability', 'const probable = 1;'],
+    ['Eclair', 'new Éclair();'],
+  ])
+    assert.equal(await adding(reject('src/cache.ts', `Rejected ${name}.`), code), 'deny', name);
+});

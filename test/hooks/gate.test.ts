@@ -185,3 +185,13 @@ test('fields of any type give actions with text in them, or none', () => {
     for (const { path, text, command } of actions) assert.equal(typeof (path ?? text ?? command), 'string');
   }
 });
+
+test('of many verdicts on a file the newest are told, and the rest are counted', async () => {
+  const { repo, log, hook } = hooked();
+  repo.write({ 'src/busy.ts': 'old\n' });
+  for (let count = 1; count <= 60; count++)
+    await log('src/busy.ts', 'reject', { reasoning: `Rejected Thing${count}.` });
+  const { additionalContext: text } = hook('pretooluse', write('src/busy.ts', 'new\n')).hookSpecificOutput;
+  assert.deepEqual(text.match(/(?<=Thing)\d+/g).map(Number), [60, 59, 58, 57, 56, 55, 54, 53]);
+  assert.match(text, /^52 more stand/m);
+});

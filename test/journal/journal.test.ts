@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { checkChain } from '../../src/chain/check.ts';
-import { forget, history, init, listRecoverable, priorAttempts, recover } from '../../src/index.ts';
+import { forget, history, init, listRecoverable, priorAttempts, recover, status } from '../../src/index.ts';
 import { LogFiles } from '../../src/store/log-files.ts';
 import { Folder } from '../helpers/sandbox.ts';
 import { DAY, project } from '../helpers/store.ts';
@@ -183,4 +183,24 @@ test('in hosted mode each commit gets one file, and a committed file never chang
   assert.deepEqual(sizes(), [1, 2, 1]);
   assert.deepEqual(repo.logLines(), []);
   assertWhole(setting);
+});
+
+test('counts that were kept follow the journal, though the log stays as it is', async () => {
+  const { repo, store, log } = await started();
+  const lost = [];
+  for (const path of ['deps/a', 'deps/b']) lost.push(await log(path, 'reject', { expires_when: 'date:2020-01-01' }));
+  repo.git('checkout', '.');
+  const counts = async () => {
+    const { standing_verdicts, needs_review } = (await status(store)).result;
+    return [standing_verdicts, needs_review.total];
+  };
+  assert.deepEqual(
+    [await counts(), await counts()],
+    [
+      [2, 2],
+      [2, 2],
+    ],
+  );
+  await forget(store, { ids: [lost[0].id] });
+  assert.deepEqual(await counts(), [1, 1]);
 });

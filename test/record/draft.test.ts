@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { adviceFor } from '../../src/record/advice.ts';
 import { draftEvent } from '../../src/record/draft.ts';
 import { maskSecrets } from '../../src/record/secrets.ts';
 
@@ -102,4 +103,11 @@ test('what and why come first, and empty fields are left out', () => {
     JSON.stringify(event),
     '{"change_type":"add","entity_path":"a","reasoning":"why","entity_type":"other","agent":"a"}',
   );
+});
+
+test('a verdict is nudged toward a condition only when it has none', () => {
+  const isNudged = (fields) =>
+    adviceFor({ change_type: 'revert', entity_path: 'a', ...fields }).some((text) => text.includes('never comes up'));
+  const conditions = [{}, { revisit_after: '90d' }, { stale_when: 'a b' }, { expires_when: 'manual:x' }];
+  assert.deepEqual(conditions.map(isNudged), [true, false, false, false]);
 });
