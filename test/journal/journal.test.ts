@@ -201,6 +201,6 @@ test('counts that were kept follow the journal, though the log stays as it is', 
       [2, 2],
     ],
   );
-  await forget(store, { ids: [lost[0].id] });
+  await forget(store, [lost[0].id]);
   assert.deepEqual(await counts(), [1, 1]);
 });
