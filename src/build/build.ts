@@ -33,7 +33,11 @@ for (const [name, input] of Object.entries(ENTRIES)) {
     resolve: {
       mainFields: ['module', 'main'],
       // graceful-fs only retries when file handles run out, and patching fs for it slows every write.
-      alias: { 'graceful-fs': 'node:fs', 'signal-exit': resolve('src/build/no-exit-hook.cjs') },
+      alias: {
+        'graceful-fs': 'node:fs',
+        'signal-exit': resolve('src/build/no-exit-hook.cjs'),
+        '@noble/hashes/sha2.js': resolve('src/build/late-sha256.cjs'),
+      },
     },
     output: {
       dir: 'dist',

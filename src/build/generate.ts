@@ -7,6 +7,11 @@ import standalone from 'ajv/dist/standalone/index.js';
 import { compile } from 'json-schema-to-typescript';
 import { generateReportPage } from './report-page.ts';
 
+/** Every start loads the checks of a log's lines, and nobody asks them why a line failed. That is most of their code. */
+const UNEXPLAINED = ['amend.json', 'chain.json', 'event.json', 'graft.json', 'tombstone.json'];
+const withoutErrors = (source: string): string =>
+  source.replace(/validate\d+\.errors = \[\{.*?\}\];(?=return false)/g, '');
+
 export async function generate(schemaDir: string, outDir: string): Promise<void> {
   rmSync(outDir, { recursive: true, force: true });
   const files = readdirSync(schemaDir, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.json'));
@@ -16,7 +21,8 @@ export async function generate(schemaDir: string, outDir: string): Promise<void>
     mkdirSync(dirname(out), { recursive: true });
     const options = { bannerComment: '', additionalProperties: false, ignoreMinAndMaxItems: true, format: false };
     writeFileSync(`${out}.ts`, await compile(structuredClone(schema), schema.title, options));
-    writeFileSync(`${out}.check.js`, validatorSource(schema));
+    const source = validatorSource(schema);
+    writeFileSync(`${out}.check.js`, UNEXPLAINED.includes(file) ? withoutErrors(source) : source);
     writeFileSync(`${out}.check.d.ts`, validatorTypes(schema.title, file));
   }
   await generateReportPage(outDir);
