@@ -61,7 +61,8 @@ export function readRevert(message: string): RevertMessage | undefined {
     // A sentence that goes on is the start of the reason.
     .replace(SENTENCE, (sentence, _, end) => (end === undefined ? sentence : ''))
     .replace(HOST_SENTENCE, '')
-    .replace(/^[ *-]{0,4}Revert ".*$/gm, '');
+    // The subjects that a squash lists, one of which may be wrapped.
+    .replace(/^[ *-]{0,4}Revert "(?:.*[^"\n]\n[ \t]+\S.*"|.*)$/gm, '');
   return {
     commits,
     subjects: quoted ? [quoted] : ownWords ? [ownWords] : [],

@@ -136,3 +136,9 @@ test('no input makes a parser or the matcher throw', async () => {
     assert.equal(new Set(hits.map(({ verdict }) => verdict.record.id)).size, hits.length);
   }
 });
+
+test('a wrapped subject in a list of reverts is no part of the reason', () => {
+  const message =
+    'Revert 1a2b3c4\n\nIt hangs.\n\nRevert "Add a flag for\n        detached children."\nRevert "Test it"';
+  assert.equal(readRevert(message).reason, 'Revert 1a2b3c4\n\nIt hangs.');
+});
