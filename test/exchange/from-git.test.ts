@@ -49,6 +49,8 @@ test('a story that is re-opened already gets no second supersede', async () => {
 
     assert.equal((await importFromGit(store)).result.added, way === 'on another branch' ? 1 : 0, way);
     await log('later', 'add');
+    const reasons = (await importFromGit(store)).result.skipped.map(({ reason }) => reason);
+    assert.deepEqual(reasons, ['already in the log', ...(way === 'on another branch' ? [] : ['is re-opened already'])]);
     assert.equal(repo.logLines().filter((line) => line.includes('"supersede"')).length, 1, way);
   }
 });

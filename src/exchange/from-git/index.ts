@@ -54,7 +54,7 @@ export async function importFromGit(store: Store, options: GitImportOptions = {}
       const schema = (await schemaOf(store, git, part)).filter(({ entity }) => !isTold(entity));
       for (const item of eventsOf(part, schema))
         items.push(
-          logged.isReopened(item.event?.supersedes) ? { place: item.place, skipped: 'already in the log' } : item,
+          logged.isSecondSupersede(item.event) ? { place: item.place, skipped: 'is re-opened already' } : item,
         );
     }
     if (story.parts.length > MAX_FILES) items.push({ place, skipped: `files past a revert's first ${MAX_FILES}` });

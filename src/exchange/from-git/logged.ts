@@ -3,6 +3,7 @@ import { remember } from '../../common/collections.ts';
 import { type FilePatch, signedLines } from '../../common/patch.ts';
 import type { Commit } from '../../git/git.ts';
 import { isStanding, supersedersOf } from '../../recall/verdicts/links.ts';
+import type { EventInput } from '../../record/draft.ts';
 import { VERDICTS } from '../../record/keys.ts';
 import { parseLine } from '../../record/line.ts';
 import { findEvents } from '../../record/lookup.ts';
@@ -17,8 +18,8 @@ const isOnBranch = ({ origin }: Entry): boolean => !origin || origin === 'git hi
 export class Logged {
   private readonly patches: ReadonlyMap<string, FilePatch[]>;
   private readonly lifted = new Set<string>();
-  /** The ids of the imported reverts that this branch has re-opened, by a supersede or by a commit. */
-  private readonly reopened = new Set<string>();
+  /** By the id of an imported revert: the ids of this branch's supersedes of it, logged or still to be. */
+  private readonly reopenings = new Map<string, string[]>();
   /** By changeset, the entities of the reverts that an import wrote. */
   private readonly imported = new Map<string, Set<string>>();
   /** The other reverts: by their ids, the ids that they close, and the starts of their commits. */
@@ -30,7 +31,10 @@ export class Logged {
       const { agent, changeset_id, id, closes = [], git_commit = '' } = record;
       if (agent === GIT_IMPORT && changeset_id?.startsWith('git-')) {
         remember(this.imported, changeset_id, () => new Set()).add(record.entity_path);
-        if ([...supersedersOf(records, record)].some(isOnBranch)) this.reopened.add(id);
+        this.reopenings.set(
+          id,
+          [...supersedersOf(records, record)].filter(isOnBranch).map((entry) => entry.record.id),
+        );
         continue;
       }
       for (const mark of [id, ...closes, git_commit.slice(0, SHORTEST_HASH)]) {
@@ -44,9 +48,10 @@ export class Logged {
     return this.imported.has(changesetOf(story));
   }
 
-  /** A verdict needs one supersede, whoever wrote it and whichever commit it names. */
-  isReopened(id = ''): boolean {
-    return this.reopened.has(id);
+  /** Whether an event supersedes what another has already. One is enough, whoever wrote it and whichever commit it names. */
+  isSecondSupersede({ id = '', supersedes = '' }: Pick<EventInput, 'id' | 'supersedes'> = {}): boolean {
+    const others = this.reopenings.get(supersedes) ?? [];
+    return others.length > 0 && !others.includes(id);
   }
 
   /**
