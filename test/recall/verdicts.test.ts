@@ -278,6 +278,7 @@ test('a removal or a revert under a later name ends the attempt, whichever name 
       const endOf = async (entity_path, min_confidence) => {
         const { result } = await priorAttempts(store, { entity_path, min_confidence });
         const row = result.find(({ id }) => id === attempt.id);
+        if (row?.outcome_id) assert.equal(row.current_status, 'reverted');
         return [row?.outcome, row?.confidence, row?.outcome_id];
       };
       assert.deepEqual(await endOf(now, 'proximity_low'), ['active', 'proximity_low', '']);

@@ -23,7 +23,7 @@ export interface AttemptRow extends EventRow, ExpiryLabel {
   supersede_timestamp: string;
   supersede_commit: string;
   supersede_reasoning: string;
-  /** Of the row's own entity. */
+  /** Of the row's own entity, under the name that it had at the ending. */
   current_status: EntityStatus;
   /** Ids of live additions that were made in spite of the verdict. */
   contested_by: string[];
@@ -89,7 +89,7 @@ export function toAttemptRow(entities: EntityStates, story: Story, label?: Expir
     supersede_timestamp: superseder?.record.timestamp ?? '',
     supersede_commit: superseder?.record.git_commit ?? '',
     supersede_reasoning: superseder?.record.reasoning ?? '',
-    current_status: entities.status(row.entity_path),
+    current_status: entities.status(ending?.entity_path ?? row.entity_path),
     contested_by: defiant.map(({ record }) => record.id),
     flag: label?.flag ?? '',
     stale_reason: label?.stale_reason ?? '',
