@@ -69,6 +69,13 @@ test('strict fails on unchained lines, lone changesets and events that no commit
   await assertOutcome(repo, [1, 'WARN unchained', 'WARN lone_changeset 3'], { strict: true });
 });
 
+test('an imported revert that stands alone passes a strict check', async () => {
+  const repo = plainRepo();
+  repo.commit('fix: revert the sso rollout', { 'sso.ts': 'off\n' });
+  assert.deepEqual(repo.json('import', '--from-git').by_type, { revert: 1 });
+  await assertOutcome(repo, [0], { strict: true });
+});
+
 test('no log does not verify, and a deleted one is reported as lost', async () => {
   await assertOutcome(gitRepo(), [1, 'FAIL no_log']);
   const repo = plainRepo();

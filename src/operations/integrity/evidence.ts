@@ -1,6 +1,6 @@
 // What `verify` learns from one pass over the log, and from git.
 import { type ChainReport, type CheckedLine, type Finding, namesOf } from '../../chain/check.ts';
-import { isEvent, isGraft, type LogRecord, timeOf } from '../../record/record.ts';
+import { GIT_IMPORT, isEvent, isGraft, type LogRecord, timeOf } from '../../record/record.ts';
 import { MINUTE } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import type { LogFiles } from '../../store/log-files.ts';
@@ -35,7 +35,9 @@ export async function gatherEvidence(store: Store, log: LogFiles, options: Histo
     if (isGraft(record)) grafted.push(record.parent);
     if (!isEvent(record)) return;
     const { changeset_id: changeset, git_commit: commit } = record;
-    if (changeset) changesets.set(changeset, changesets.has(changeset) ? undefined : placeOf(record, line));
+    // An imported revert whose attempt is unknown has no other event.
+    if (changeset && record.agent !== GIT_IMPORT)
+      changesets.set(changeset, changesets.has(changeset) ? undefined : placeOf(record, line));
     if (!commit && history.sinceHead?.held(line) === false && timeOf(record) < overdue)
       uncommitted.push(placeOf(record, line));
   });
