@@ -55,6 +55,19 @@ test('a story that is re-opened already gets no second supersede', async () => {
   }
 });
 
+test('a revert that the log tells under the name that the file had then is not told again', async () => {
+  const { repo, store, log } = project();
+  await init(store);
+  repo.commit('Start', { 'old.ts': BASE.repeat(5) });
+  await log('old.ts', 'modify');
+  const attempt = repo.commit('Pool', { 'old.ts': BASE.repeat(4) + POOL });
+  repo.git('mv', 'old.ts', 'new.ts');
+  await log('new.ts', 'rename', { rename_from: 'old.ts' });
+  repo.commit('Rename');
+  gitRevert(repo, attempt);
+  assert.deepEqual(await outcomesOf(store, 'new.ts'), ['reverted']);
+});
+
 test('a revert becomes an attempt and a verdict with their commits, once, with the same ids in every clone', async () => {
   const { repo, store, attempt, undo } = tried();
   const revert = undo(`Revert "Pool connections"\n\nThis reverts commit ${attempt}.\n\nIt leaks sockets.`);

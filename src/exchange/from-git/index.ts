@@ -47,7 +47,7 @@ export async function importFromGit(store: Store, options: GitImportOptions = {}
     if (!isRecent(commit) && !logged.holdsImported(story)) continue;
     const isTold = logged.toldOtherwise(story);
     for (const part of story.parts.slice(0, MAX_FILES)) {
-      if (isTold(part.path)) {
+      if (isTold(part.path, part.patch.path)) {
         items.push({ place, skipped: 'the log already tells of this revert' });
         continue;
       }

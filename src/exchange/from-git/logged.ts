@@ -58,12 +58,12 @@ export class Logged {
    * Says of an entity whether the story must not be told of it, because those who were there told it. Once they have
    * superseded their revert, that goes for every entity.
    */
-  toldOtherwise(story: Story): (path: string) => boolean {
+  toldOtherwise(story: Story): (path: string, formerPath?: string) => boolean {
     const reverts = this.revertsLogged(story);
     const isLifted = reverts.some(({ id }) => this.lifted.has(id));
     const paths = new Set(reverts.map(({ entity_path }) => entity_path));
     const imported = this.imported.get(changesetOf(story));
-    return (path) => !imported?.has(path) && (isLifted || paths.has(path));
+    return (path, formerPath = path) => !imported?.has(path) && (isLifted || paths.has(path) || paths.has(formerPath));
   }
 
   /** Those that name the commit, were committed with it, or close what was committed with the attempt. */
