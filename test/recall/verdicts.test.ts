@@ -283,7 +283,7 @@ test('a removal or a revert under a later name ends the attempt, whichever name 
       };
       assert.deepEqual(await endOf(now, 'proximity_low'), ['active', 'proximity_low', '']);
       const end = await log(now, ending);
-      for (const query of [[now], [now, 'proximity_low'], [tried, 'proximity_low']])
+      for (const query of [[now], [now, 'proximity_low'], [tried], [tried, 'proximity_low']])
         assert.deepEqual(await endOf(...query), ['reverted', confidence, end.id], `${ending} ${query}`);
       const { result } = await priorAttempts(store, { entity_path: tried });
       assert.deepEqual(

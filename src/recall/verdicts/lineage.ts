@@ -95,6 +95,16 @@ export class Lineage {
   }
 }
 
+/** The renames that took an entity from a name, by itself or with its folder or table. Newest first. */
+export function departuresFrom(
+  records: Records,
+  entity: Pick<Event, 'entity_path' | 'entity_type'>,
+): Iterable<EventEntry> {
+  const names = [entity.entity_path, ...parentsOf(entity)];
+  const keys = names.map((name) => onKey('departures', name));
+  return findEvents(records, keys, (event) => names.includes(renamedFrom(event) ?? ''));
+}
+
 /** A name that an entity had from one event on, and up to the rename that took it elsewhere, if one did. */
 export interface Stay {
   path: string;
@@ -106,12 +116,10 @@ export interface Stay {
 export function* staysAfter(records: Records, event: Event): Generator<Stay> {
   let [path, since] = [event.entity_path, event];
   for (let renames = 0; renames <= MAX_RENAMES_IN_A_ROW; renames++) {
-    const names = [path, ...parentsOf({ entity_path: path, entity_type: event.entity_type })];
-    const keys = names.map((name) => onKey('departures', name));
     let leftAt: Event | undefined;
-    for (const { record } of findEvents(records, keys)) {
+    for (const { record } of departuresFrom(records, { entity_path: path, entity_type: event.entity_type })) {
       if (compareRecords(record, since) <= 0) break;
-      if (names.includes(renamedFrom(record) ?? '')) leftAt = record;
+      leftAt = record;
     }
     yield { path, since, leftAt };
     if (!leftAt) return;

@@ -1,11 +1,11 @@
 // Stories: what was tried, what ended it, and what re-opened it.
-import { filter, remember, take } from '../../common/collections.ts';
+import { filter, first, remember, take } from '../../common/collections.ts';
 import { onKey } from '../../record/keys.ts';
 import { type EventEntry, findEvents } from '../../record/lookup.ts';
 import { compareRecords, type Event, isDeletion, isRemoval, isVerdict, timeOf } from '../../record/record.ts';
 import type { Records } from '../../record/records.ts';
 import { mergeNewestFirst, newestFirst } from '../../record/sequence.ts';
-import { Lineage, staysAfter } from './lineage.ts';
+import { departuresFrom, Lineage, staysAfter } from './lineage.ts';
 import { attemptsClosedBy, revertsOf, supersederOf } from './links.ts';
 import { Timeline } from './timeline.ts';
 
@@ -31,6 +31,9 @@ export interface StoryRules {
   floor: Confidence;
 }
 
+/** How many of an old name's last changes a query on it follows to their new name. */
+const MAX_FOLLOWED_AWAY = 500;
+
 /** Tells the stories of one read. It remembers the timelines that it has walked. */
 export class Storyteller {
   private readonly records: Records;
@@ -44,11 +47,9 @@ export class Storyteller {
 
   /** The newest stories on a path and under it. */
   under(path: string, limit: number): Story[] {
-    const lineage = new Lineage(this.records, path, 'scope');
     const kept: Story[] = [];
     const told = new Set<string>();
-    // Every story above the lowest floor ends in a removal, and began before it.
-    for (const entry of lineage.events(this.rules.floor === 'proximity_low' ? 'events' : 'removals')) {
+    for (const entry of this.leadsOn(path)) {
       const oldestKept = kept[limit - 1];
       if (oldestKept && compareRecords(entry.record, oldestKept.subject.record) < 0) break;
       for (const story of this.involving(entry, limit)) {
@@ -79,6 +80,20 @@ export class Storyteller {
     return deletion
       ? this.ended(attempt, deletion)
       : { subject: attempt, outcome: 'active', confidence: 'proximity_low' };
+  }
+
+  /** The events that the stories on a path are found from, newest first. */
+  private leadsOn(path: string): Iterable<EventEntry> {
+    const lineage = new Lineage(this.records, path, 'scope');
+    if (this.rules.floor === 'proximity_low') return lineage.events();
+    // Every story above the lowest floor ends in a removal, and began before it.
+    const removals = lineage.events('removals');
+    const left = first(departuresFrom(this.records, { entity_path: path }))?.record;
+    if (!left) return removals;
+    // What was renamed away has its removal under the new name.
+    const mayHaveLeft = ({ record }: EventEntry): boolean =>
+      compareRecords(record, left) < 0 && !isRemoval(record) && record.change_type !== 'rename';
+    return mergeNewestFirst([removals, take(filter(lineage.events(), mayHaveLeft), MAX_FOLLOWED_AWAY)]);
   }
 
   private *storiesOf(entry: EventEntry): Generator<Story> {
