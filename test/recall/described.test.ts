@@ -69,7 +69,7 @@ test('a story that names another platform or product is a neighbour, and one tha
   assert.deepEqual(await paths('keep card numbers in Postgres'), ['users.card_pan']);
 });
 
-test('one rare word and a common one are too little, unless they stand side by side', async () => {
+test('two shared words are too little when the description is about something else', async () => {
   const { paths } = asking(VERDICTS);
   assert.deepEqual(await paths('save the card number'), ['users.card_pan']);
   assert.deepEqual(await paths('number the gift cards'), []);
@@ -87,6 +87,41 @@ test('beside a close match a neighbour is left out, but a verdict on a thing tha
   assert.deepEqual(await asking([neighbour]).paths(query), ['f1']);
   assert.deepEqual(await asking([close, neighbour]).paths(query), ['f0']);
   assert.deepEqual(await asking([close, zstd]).paths('zstd for journals'), ['f0', 'deps/zstd']);
+});
+
+test('a synonym stands for a word, and a word cut short for the whole', async () => {
+  const { paths } = asking(reverted('Memoize the certificate directory on darwin'));
+  assert.deepEqual(await paths('cache the cert folder on macOS'), ['f0']);
+  assert.deepEqual(await paths('watch the plugin folder on macOS'), []);
+});
+
+test('a merged pull request is known by its title', async () => {
+  const { paths } = asking(reverted('Merge pull request #12 from ada/patch-1\n\nCompress rotated journals'));
+  assert.deepEqual(await paths('compress old journals'), ['f0']);
+});
+
+test('a few rare words find the reasoning that has them all, in any order', async () => {
+  const { paths } = asking(reverted('Shard the ledger\n\nRebalancing stalled the payouts.'));
+  assert.deepEqual(await paths('payout rebalancing'), ['f0']);
+  assert.deepEqual(await paths('payout refunds'), []);
+});
+
+test('every verdict that has a word is found by it, however many there are', async () => {
+  const subjects = Array.from({ length: 30 }, (_, at) => `Try zstd for topic${at}`);
+  assert.equal((await asking(reverted(...subjects)).paths('zstd', { limit: 50 })).length, 30);
+});
+
+test('on a busy entity an attempt is still found by its words, and by those of its removal', async () => {
+  const on = (change_type, reasoning) => ({ change_type, entity_path: 'src/router.ts', reasoning });
+  const later = Array.from({ length: 600 }, (_, at) => on('modify', `Route topic${at}`));
+  const { paths } = asking([on('add', 'Shard the ledger'), on('remove', 'Rebalancing stalled payouts'), ...later]);
+  for (const query of ['ledger sharding', 'stalled payouts']) assert.deepEqual(await paths(query), ['src/router.ts']);
+});
+
+test('one word of a request finds no commit, although a search for it does', async () => {
+  const { paths, requested } = asking(reverted('Add prefetching'));
+  assert.deepEqual(await paths('prefetching'), ['f0']);
+  assert.deepEqual(await requested('Please document paging, prefetching, and the new flags.'), []);
 });
 
 test('a request of many sentences still finds its one verdict in a large log', async () => {

@@ -26,7 +26,9 @@ seem set simple simply start stop support sure switch take thing think try turn 
 
 /** Every program has these, so two texts that share one need not be about the same thing. */
 export const COMMON_WORDS =
-  listOf(`api app argument bug build check class client code column config crash data database default delete
-dependency directory doc documentation error fail feature field file flag folder function handle index input js leak lib library line
-list log memory message method mode model module name number object option output package page parameter path project py read release
-request result return server service src store string system table test time ts type user value variable version write`);
+  listOf(`actually additional api app argument automatically bug build check class client code column config correctly
+crash data database default delete dependency directly directory doc documentation error explicitly fail feature field
+file flag folder function handle index input js leak lib library line list log memory message method mode model module
+name nothing number object option output package page parameter path project properly py read real release request
+result return server service someone src store string system table temporarily test time ts type usage user value
+variable version whole write`);

@@ -16,7 +16,7 @@ const BUSY_EVENTS = 500;
 
 /** Endings are few, and are filed apart so that the other events cannot crowd them out. */
 type Shelf = 'endings' | 'attempts';
-const SHELVES: readonly Shelf[] = ['endings', 'attempts'];
+export const SHELVES: readonly Shelf[] = ['endings', 'attempts'];
 
 const wordKey = (shelf: Shelf, word: string): Key => textKey(shelf === 'endings' ? `!${word}` : word);
 
@@ -43,12 +43,13 @@ const WORDS: KeyFamily = {
   },
 };
 
-const PRIOR_WEIGHTS: Record<Commonness, number> = { filler: 0.1, common: 0.45, specific: 1 };
+const PRIOR_WEIGHTS: Record<Commonness, number> = { filler: 0.2, common: 0.8, specific: 1 };
 /** Rarity is judged as if the log had this many more events, so that a small log calls no word common. */
-const IMAGINED_EVENTS = 200;
+const IMAGINED_EVENTS = 500;
 const LEAST_RARITY = 0.25;
-/** A word that the log all but lacks may be only the asker's own way of saying it. */
-const GREATEST_RARITY = 0.7;
+
+/** What a word is worth before any log is read. */
+export const priorWeight = (word: string): number => PRIOR_WEIGHTS[commonnessOf(word)];
 
 export class WordIndex {
   private readonly records: Records;
@@ -65,26 +66,24 @@ export class WordIndex {
     return remember(this.weights, word, () => {
       const count = SHELVES.reduce((sum, shelf) => sum + this.count(shelf, word), 0);
       const rarity = 1 - Math.log(count || 1) / Math.log(this.events);
-      return PRIOR_WEIGHTS[commonnessOf(word)] * Math.min(Math.max(rarity, LEAST_RARITY), GREATEST_RARITY);
+      return priorWeight(word) * Math.max(rarity, LEAST_RARITY);
     });
   }
 
   /**
-   * From each shelf, the events whose words weigh most, and at least `minimum`: those of up to `limit` decisions, and
-   * as many of each. The files of one commit are one decision.
+   * The events of a shelf whose words weigh most, and at least `minimum`: those of up to `limit` decisions, and as many
+   * of each. The files of one commit are one decision.
    */
-  *heaviest(weights: ReadonlyMap<string, number>, minimum: number, limit: number): Generator<EventEntry> {
-    for (const shelf of SHELVES) {
-      const taken = new Map<string, number>();
-      let read = 0;
-      for (const entry of this.onShelf(shelf, weights, minimum, POSTINGS_EACH * limit)) {
-        if (taken.size === limit || ++read > READS_EACH * limit) break;
-        if (!isEventEntry(entry)) continue;
-        const decision = decisionOf(entry.record);
-        const count = taken.get(decision) ?? 0;
-        taken.set(decision, count + 1);
-        if (count < limit) yield entry;
-      }
+  *heaviest(shelf: Shelf, weights: ReadonlyMap<string, number>, minimum: number, limit: number): Generator<EventEntry> {
+    const taken = new Map<string, number>();
+    let read = 0;
+    for (const entry of this.onShelf(shelf, weights, minimum, POSTINGS_EACH * limit)) {
+      if (taken.size === limit || ++read > READS_EACH * limit) break;
+      if (!isEventEntry(entry)) continue;
+      const decision = decisionOf(entry.record);
+      const count = taken.get(decision) ?? 0;
+      taken.set(decision, count + 1);
+      if (count < limit) yield entry;
     }
   }
 

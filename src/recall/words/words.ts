@@ -67,6 +67,8 @@ export function commonnessOf(word: string): Commonness {
   return remember(commonness, word, () => (isIn(FILLER_WORDS) ? 'filler' : isIn(COMMON_WORDS) ? 'common' : 'specific'));
 }
 
+export const isSpecific = (word: string): boolean => commonnessOf(word) === 'specific';
+
 function tokensOf(text: string): string[] {
   if (!NOT_ASCII.test(text)) return text.match(ASCII_TOKEN) ?? [];
   // biome-ignore lint/complexity/useRegexLiterals: a literal is parsed whenever the file is loaded.
@@ -94,7 +96,7 @@ function toTerm(token: string): Term | null {
 const isWord = (piece: string): boolean => (piece.length > 1 || NOT_ASCII.test(piece)) && !isStopWord(piece);
 
 /** Short words are kept whole: the stemmer would make one word of `ios` and `io`, or `dns` and `dn`. */
-function stem(word: string): string {
+export function stem(word: string): string {
   if (word.length <= 3 || /\d$/.test(word)) return word;
   if (stems.size >= MAX_REMEMBERED_TOKENS) stems.clear();
   return remember(stems, word, () => stemmer(word));
