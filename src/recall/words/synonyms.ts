@@ -34,6 +34,15 @@ const byStart = new Map<string, { listed: string; group: string[] }[]>();
 for (const group of SYNONYMS.split(/,\s/).map((words) => words.split(/\s/)))
   for (const listed of group) remember(byStart, listed.slice(0, 2), () => []).push({ listed, group });
 
+const MAX_REMEMBERED_WORDS = 10_000;
+const remembered = new Map<string, string[]>();
+
 /** The comparable words that mean what a comparable word does. */
-export const synonymsOf = (word: string): string[] =>
-  (byStart.get(word.slice(0, 2)) ?? []).flatMap(({ listed, group }) => (stem(listed) === word ? group.map(stem) : []));
+export function synonymsOf(word: string): readonly string[] {
+  if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
+  return remember(remembered, word, () =>
+    (byStart.get(word.slice(0, 2)) ?? []).flatMap(({ listed, group }) =>
+      stem(listed) === word ? group.map(stem) : [],
+    ),
+  );
+}
