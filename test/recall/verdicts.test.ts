@@ -306,3 +306,25 @@ test('the deletion of what took an old name over does not end the attempt that m
     [id],
   );
 });
+
+test('an addition that was deleted under a later name contests nothing, also once its old name is used again', async () => {
+  const { log, contested } = recalling();
+  const verdict = await log('a.ts', 'reject');
+  await log('a.ts', 'add');
+  await log('b.ts', 'rename', { rename_from: 'a.ts' });
+  await log('b.ts', 'delete');
+  const again = await log('a.ts', 'add');
+  assert.deepEqual(await contested(), [[verdict.id, [again.id]]]);
+});
+
+test('a decision that has moved still comes up for review when its old folder is deleted', async () => {
+  const { store, log, clock } = project();
+  const { id } = await log('old/a.ts', 'add', { revisit_after: '5d' });
+  await log('new/a.ts', 'rename', { rename_from: 'old/a.ts' });
+  clock.now += 10 * DAY;
+  const due = async () => (await staleDecisions(store)).result.map((row) => row.id);
+  await log('old', 'delete');
+  assert.deepEqual(await due(), [id]);
+  await log('new', 'delete');
+  assert.deepEqual(await due(), []);
+});

@@ -1,5 +1,5 @@
 // The state of one entity: what is live, which verdicts stand, and whether they disagree.
-import { filter, first, remember } from '../../common/collections.ts';
+import { filter, first, once, remember } from '../../common/collections.ts';
 import { onKey, VERDICTS } from '../../record/keys.ts';
 import { type EventEntry, findEvents } from '../../record/lookup.ts';
 import {
@@ -15,7 +15,7 @@ import {
   timeOf,
 } from '../../record/record.ts';
 import type { Records, View } from '../../record/records.ts';
-import { Lineage, parentsOf, type Reach, staysAfter } from './lineage.ts';
+import { departuresFrom, Lineage, parentsOf, type Reach, staysAfter } from './lineage.ts';
 import { isStanding, revertsOf, supersederOf } from './links.ts';
 
 export type EntityStatus = 'active' | 'reverted' | 'reopened';
@@ -31,14 +31,15 @@ export function standingVerdicts(records: Records, path: string, reach: Reach): 
  */
 export function lastDeletion(records: Records, entity: Event): Event | undefined {
   let last: Event | undefined;
-  for (const { path, since } of staysAfter(records, entity)) {
+  for (const { path, since, leftAt } of staysAfter(records, entity)) {
     const parents = parentsOf({ entity_path: path, entity_type: entity.entity_type });
     const takesAway = (event: Event): boolean =>
       event.entity_path === path
         ? isDeletion(event)
         : event.change_type === 'delete' && parents.includes(event.entity_path);
+    const isInTime = (event: Event): boolean => !leftAt || compareRecords(event, leftAt) < 0;
     const keys = [path, ...parents].map((name) => onKey('removals', name));
-    const deletion = first(findEvents(records, keys, takesAway))?.record;
+    const deletion = first(findEvents(records, keys, (event) => takesAway(event) && isInTime(event)))?.record;
     if (deletion && (since === entity || compareRecords(deletion, since) > 0)) last = deletion;
   }
   return last;
@@ -46,10 +47,15 @@ export function lastDeletion(records: Records, entity: Event): Event | undefined
 
 /** The entity's `add` and `create` events that nothing has reverted or deleted since, newest first. */
 export function* liveAdditions(records: Records, path: string): Generator<EventEntry> {
-  const deletions = new Map<string, Event | undefined>();
+  // A name that nothing ever left has one answer for all its additions.
+  const finders = new Map<string, (addition: Event) => Event | undefined>();
+  const finderFor = (event: Event) =>
+    first(departuresFrom(records, event))
+      ? (addition: Event) => lastDeletion(records, addition)
+      : once(() => lastDeletion(records, event));
   for (const entry of new Lineage(records, path, 'exact').events('additions')) {
     const { record } = entry;
-    const deletion = remember(deletions, record.entity_path, () => lastDeletion(records, record));
+    const deletion = remember(finders, record.entity_path, () => finderFor(record))(record);
     if (deletion && compareRecords(record, deletion) < 0) return;
     if (isAddition(record) && revertsOf(records, record).length === 0) yield entry;
   }
