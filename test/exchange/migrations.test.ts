@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { diff } from '../../src/index.ts';
 import { readAlembic } from '../../src/recall/ddl/alembic.ts';
 import { seeded } from '../helpers/random.ts';
+import { Folder } from '../helpers/sandbox.ts';
 import { asWindowsSavesIt, brief, exchange } from './helpers.ts';
 
 function commitOn(repo, date, message, files) {
@@ -182,4 +183,15 @@ test('a migration that was renumbered or moved adds nothing again, in a clone of
   assert.equal((await importing('.')).added, 0);
   repo.commit('Renumber', { 'db/005_again.sql': column('a') });
   assert.equal((await importing('.')).added, 1);
+});
+
+test("a migration beside the project is known alone and in its folder, though that folder's name starts alike", async () => {
+  const { repo, importing } = exchange();
+  const beside = new Folder(`${repo.path}-db`);
+  beside.write({ '20260101_a/migration.sql': 'ALTER TABLE users ADD COLUMN a TEXT;' });
+  assert.equal((await importing(`${beside.path}/20260101_a/migration.sql`)).added, 1);
+  assert.equal((await importing(`${beside.path}/20260101_a`)).added, 0);
+  assert.equal((await importing(beside.path)).added, 0);
+  beside.write({ '20260303_a/migration.sql': 'ALTER TABLE users ADD COLUMN a TEXT;' });
+  assert.equal((await importing(`${beside.path}/20260303_a/migration.sql`)).added, 1);
 });

@@ -24,8 +24,10 @@ export interface SourceFile {
   name: string;
 }
 
+export const isInProject = ({ root }: Store, path: string): boolean => path.startsWith(root + sep);
+
 export function sourceFile(store: Store, path: string, outsideRoot = join(path, '..')): SourceFile {
-  const from = path.startsWith(store.root + sep) ? store.root : outsideRoot;
+  const from = isInProject(store, path) ? store.root : outsideRoot;
   return { path, name: slashPath(from, path) };
 }
 

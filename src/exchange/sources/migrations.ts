@@ -6,7 +6,7 @@ import { derivedId } from '../../record/hash.ts';
 import { readInstant, toTimestamp } from '../../record/time.ts';
 import type { Store } from '../../store/locate.ts';
 import type { ImportItem } from '../importing.ts';
-import { MiB, readEach, type Source, type SourceFile } from './files.ts';
+import { isInProject, MiB, readEach, type Source, type SourceFile } from './files.ts';
 import { firstCommits } from './first-commits.ts';
 import { importedNames } from './moves.ts';
 
@@ -54,11 +54,12 @@ export async function readMigrations(
   );
   const lastChanged = new Map<string, number>();
   const eventsByFile = new Map(migrations.map(({ file, changes }) => [file, changes.flatMap(toEvents)]));
-  const moved = await importedNames(store, AGENT, eventsByFile, commits);
+  // Outside the project there is no telling which files are gone, and a file's name may lack its folder.
+  const inProject = new Map([...eventsByFile].filter(([file]) => isInProject(store, file.path)));
+  const moved = await importedNames(store, AGENT, inProject, commits);
   for (const { file, revision, changes, description, time: ownTime } of migrations) {
-    const source = moved.get(file) ?? file.name;
-    // Outside the project, a file's name may lack its folder.
-    const identity = revision ?? identityOf(moved.has(file) || file.path.startsWith(store.root) ? source : file.path);
+    const source = inProject.has(file) ? (moved.get(file) ?? file.name) : identityOf(file.path);
+    const identity = revision ?? identityOf(source);
     if (changes.length === 0) items.push({ place: file.name, skipped: 'changes no table, column or index' });
     const commit = commits.get(file);
     const events = eventsByFile.get(file) ?? [];
