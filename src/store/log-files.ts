@@ -214,7 +214,8 @@ export function eachLine(
     return 1;
   }
   // Decoding all of a block at once is quicker, and keeps positions only where a character is a byte.
-  const ascii = isAscii(bytes) ? bytes.toString('latin1') : undefined;
+  // Not so a whole file: any line that is kept would keep all of it, and a string ends at 512 MiB.
+  const ascii = bytes.length <= BLOCK_BYTES && isAscii(bytes) ? bytes.toString('latin1') : undefined;
   let index = 0;
   for (let at = 0; at < bytes.length; index++) {
     const newline = ascii ? ascii.indexOf('\n', at) : bytes.indexOf(NEWLINE, at);

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { search } from '../../src/index.ts';
 import { scanForText } from '../../src/store/index/scan.ts';
-import { LogFiles } from '../../src/store/log-files.ts';
+import { eachLine, LogFiles } from '../../src/store/log-files.ts';
 import { seeded } from '../helpers/random.ts';
 import { chained, project, START } from '../helpers/store.ts';
 
@@ -46,5 +46,14 @@ test('a common word gives each of its records once, newest first, whatever the o
   assert.deepEqual(
     result.map(({ timestamp }) => timestamp),
     expected.sort().reverse(),
+  );
+});
+
+test('a version of the log that is longer than any string is split into lines', () => {
+  const bytes = Buffer.alloc(2 ** 29);
+  for (let at = 1; at <= 512; at++) bytes[at * 2 ** 20 - 1] = 10;
+  assert.equal(
+    eachLine({ start: 0, end: bytes.length, bytes }, () => {}),
+    512,
   );
 });
