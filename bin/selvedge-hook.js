@@ -40,7 +40,6 @@ function load(request) {
   return loaded.get(name).exports;
 }
 
-const run = () => load('./hook.cjs');
-
-module.exports = { run, load, compile, loaded, bytecode };
-if (require.main === module) run();
+module.exports = { load, compile, loaded, bytecode };
+// Settings that projects have committed start it with `node -e "require(…)" selvedge-hook`, where nothing is main.
+if (require.main === module || process.argv[1] === 'selvedge-hook') load('./hook.cjs');

@@ -19,7 +19,7 @@ export const serverCommand = (install: Install): [string, ...string[]] =>
   install === 'global' ? ['selvedge-server'] : ['node', '-e', "require('selvedge/bin/selvedge-server.js')"];
 
 /** Node looks for the package from the working directory upward. The word after the script stands in for its name. */
-const DEPENDENCY_HOOK = `node -e "try{require('selvedge/bin/selvedge-hook.js').run()}catch{}" selvedge-hook`;
+const DEPENDENCY_HOOK = `node -e "try{require('selvedge/bin/selvedge-hook.js')}catch{}" selvedge-hook`;
 
 export const hookProgram = (install: Install): string => (install === 'global' ? 'selvedge-hook' : DEPENDENCY_HOOK);
 

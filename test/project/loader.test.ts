@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gitRepo, PROJECT, tempDir } from '../helpers/sandbox.ts';
@@ -21,4 +21,13 @@ test('a package that was built under another version of Node runs from its sourc
   const run = (...args) => repo.run(process.execPath, [join(copy, 'bin/selvedge.js'), ...args]).stdout;
   run('log', 'deps/redis', 'reject', '-r', 'One more thing to run — too many');
   assert.match(run('prior-attempts', 'deps/redis'), /run — too many/);
+});
+
+test('the hook command that projects have committed runs the hook', () => {
+  const repo = gitRepo();
+  mkdirSync(join(repo.path, 'node_modules'));
+  symlinkSync(PROJECT, join(repo.path, 'node_modules/selvedge'), 'junction');
+  const args = ['-e', "try{require('selvedge/bin/selvedge-hook.js')}catch{}", 'selvedge-hook', 'sessionstart'];
+  const { stdout } = repo.run(process.execPath, args, { input: '{}', env: { SELVEDGE_HOOK_DRY_RUN: '1' } });
+  assert.equal(JSON.parse(stdout).hook, 'sessionstart');
 });
