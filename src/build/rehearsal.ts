@@ -2,7 +2,6 @@
 // the rest would take a tenth of the gate's time. A function that is left out still runs; V8 then compiles it first.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 const COMPILER = 'src/build/bytecode.cjs';
@@ -33,13 +32,15 @@ const CALLS = [
 const COMMANDS = ['blame src/pool.ts', 'prior-attempts src', 'history', 'stale', 'log src/new.ts add'];
 
 export function rehearse(): void {
-  const cwd = mkdtempSync(join(tmpdir(), 'selvedge-'));
+  // The one folder that a build is sure to be able to write.
+  const home = resolve('dist');
+  const cwd = mkdtempSync(join(home, 'rehearsal-'));
   const node = (script: string, args: string[], payload?: object): unknown =>
     execFileSync(process.execPath, [resolve(script), ...args], {
       cwd,
       input: JSON.stringify(payload),
       stdio: 'pipe',
-      env: { HOME: tmpdir() },
+      env: { HOME: home, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
     });
   try {
     for (const folder of ['src', '.git/objects', '.git/refs']) mkdirSync(join(cwd, folder), { recursive: true });
