@@ -46,7 +46,7 @@ const SHAPES: Shape[] = [
   },
 ];
 
-/** Most text has none of these, and one test is far cheaper than all the shapes. */
+/** Most text has none of these, and one test is far cheaper than all the shapes. Each shape must imply it. */
 const HINT =
   /-----BEGIN|A[KS]IA|gh[pousr]_|github_pat|xox|k_(?:live|test)|\bsk-|AIza|eyJ|bearer|:\/\/|(?:key|secret|password|passwd|token)["']?[ \t]{0,8}[:=]/i;
 

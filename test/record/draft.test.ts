@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { adviceFor } from '../../src/record/advice.ts';
 import { draftEvent } from '../../src/record/draft.ts';
 import { maskSecrets } from '../../src/record/secrets.ts';
+import { seeded } from '../helpers/random.ts';
 
 const RULES = { diff_bytes: 65_536, reasoning_bytes: 32_768, redaction_patterns: [] };
 const draft = (fields, rules) =>
@@ -38,6 +39,33 @@ for (const [kind, before, secret, after = ''] of [
     assert.deepEqual(maskSecrets(text), { text, kinds: [] });
   });
 }
+
+test('the quick look for secrets passes over nothing that a shape would mask', () => {
+  const { pick } = seeded(1);
+  const names = 'api_key apiKey API-KEY secret SECRET_KEY secretkey password Passwd token access_key'.split(' ');
+  const blank = () => pick(['', '', ' ', '\t', ' '.repeat(8), ' '.repeat(9)]);
+  const quote = () => pick(['', '', '"', "'", '`']);
+  const shapes = [
+    () => `${pick(names)}${quote()}${blank()}${pick([':', '=', ':=', '=>'])}${blank()}${quote()}${BODY}`,
+    () => `${pick('ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ xoxa- xoxb- xoxr- sk- sk-proj- AIza'.split(' '))}${BODY}`,
+    () => `${pick(['sk', 'rk'])}_${pick(['live', 'test'])}_${BODY}`,
+    () => `${pick(['AKIA', 'ASIA'])}${'Q7'.repeat(8)}`,
+    () => `${pick(['Bearer', 'BEARER'])}${blank()}${BODY}`,
+    () => `eyJ${BODY}.${BODY}.${BODY}`,
+    () => `://${pick(['', 'app'])}:${BODY}@db`,
+    () => `-----BEGIN ${pick(['', 'EC '])}PRIVATE KEY-----\n${BODY}`,
+  ];
+  // It is enough to have every shape tried, and is no part of any.
+  const bait = '\n;xox';
+  const kinds = new Set();
+  for (let round = 0; round < 5000; round++) {
+    const text = pick(['', ' ', '\n', '-', '_', 'x', 'é', '"', '\\n']) + pick(shapes)();
+    const masked = maskSecrets(text);
+    assert.equal(masked.text + bait, maskSecrets(text + bait).text);
+    for (const kind of masked.kinds) kinds.add(kind);
+  }
+  assert.equal(kinds.size, 11);
+});
 
 test('code and ids are not secrets', () => {
   for (const text of [
