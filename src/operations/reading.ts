@@ -39,8 +39,8 @@ export function read<T>(store: Store, sight: Sight, answer: (reading: Reading) =
   });
 }
 
-/** Equal states serve equal records, so what is worked out from a reading can be kept under it. */
-export function stateOf({ records, snapshot }: Reading): string | undefined {
+/** Readings with one fingerprint serve equal records, so what is worked out from them can be kept under it. */
+export function fingerprintOf({ records, snapshot }: Reading): string | undefined {
   if (!(records instanceof IndexedRecords) || snapshot.log.files.length === 0) return undefined;
   return JSON.stringify([snapshot.mark(), records.extras.map(({ stored, origin }) => [stored.hash ?? stored, origin])]);
 }

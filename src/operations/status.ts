@@ -11,7 +11,7 @@ import { DAY, toTimestamp } from '../record/time.ts';
 import { hasLog, LOG_NAME, type Store } from '../store/locate.ts';
 import { usesSince } from './agents/usage.ts';
 import { needingReview, type StaleSummary } from './expiry/stale.ts';
-import { type Answer, type Reading, read, stateOf } from './reading.ts';
+import { type Answer, fingerprintOf, type Reading, read } from './reading.ts';
 import { type LeftOut, type Uncommitted, uncommitted } from './uncommitted.ts';
 
 export interface Status {
@@ -77,7 +77,7 @@ type Verdicts = Pick<Status, 'standing_verdicts' | 'standing_entities' | 'contes
 
 /** The view behind these counts is large. */
 function keptVerdicts(reading: Reading): Verdicts {
-  const [{ cache }, state] = [reading.snapshot, stateOf(reading)];
+  const [{ cache }, state] = [reading.snapshot, fingerprintOf(reading)];
   const kept = cache.readJson<{ state: string; verdicts: Verdicts }>(CACHE_NAME);
   if (kept && kept.state === state) return kept.verdicts;
   const verdicts = verdictsIn(reading.records);

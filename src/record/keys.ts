@@ -63,7 +63,10 @@ export const kindKey = keysIn(6);
 /** For key families that are built on demand. */
 export const textKey = keysIn(8);
 
-/** The groups of events that can be looked up by path. `arrivals` are the `create` halves of renames, and `departures` the same under the old path. */
+/**
+ * The groups of events that can be looked up by path. `arrivals` are the `create` halves of renames, and `departures` the
+ * same under the old path.
+ */
 const PATH_SPACES = { events: 16, removals: 18, arrivals: 20, additions: 22, departures: 24 };
 export type PathGroup = keyof typeof PATH_SPACES;
 

@@ -46,11 +46,8 @@ export const command: Command = {
 /** For people the limit counts stories, so that a change to many files does not crowd out the others. */
 async function findStories(call: Call, input: Input): Promise<{ answer: Answer<AttemptRow[]>; stories: Story[] }> {
   // One story more than is shown proves that the last one has all its rows.
-  for (
-    let limit = call.json || input.limit < 1 || input.limit >= MAX_ROWS ? input.limit : input.limit + 1;
-    ;
-    limit = Math.min(4 * limit, MAX_ROWS)
-  ) {
+  const spare = call.json || input.limit < 1 || input.limit >= MAX_ROWS ? 0 : 1;
+  for (let limit = input.limit + spare; ; limit = Math.min(4 * limit, MAX_ROWS)) {
     const answer = await priorAttempts(call.store, { ...input, limit });
     const stories = toStories(answer.result);
     const isWhole = stories.length > input.limit || answer.result.length < limit || limit === MAX_ROWS;

@@ -4,7 +4,7 @@ import { newestFirst } from '../../record/sequence.ts';
 import type { Store } from '../../store/locate.ts';
 import { readSettings } from '../../store/settings.ts';
 import { beyondLog } from '../beyond.ts';
-import { type Answer, logWarnings, type Reading, read, stateOf } from '../reading.ts';
+import { type Answer, fingerprintOf, logWarnings, type Reading, read } from '../reading.ts';
 import { filesChangedOnBranch } from './changed-files.ts';
 
 const CACHE_NAME = 'digest-1';
@@ -36,7 +36,7 @@ export async function sessionDigest(store: Store, { task, ...input }: DigestInpu
     const now = store.now();
     const { entries: beyond } = await beyondLog(store, reading.snapshot, 'cached');
     const unheld = beyond.length > 0 ? await unheldIds(store, reading) : [];
-    const sources = JSON.stringify([stateOf(reading), unheld, task, staleDays, maxBytes]);
+    const sources = JSON.stringify([fingerprintOf(reading), unheld, task, staleDays, maxBytes]);
     const kept = cache.readJson<Kept>(CACHE_NAME);
     const isCurrent = kept?.sources === sources && kept.from <= now && now < kept.until;
     if (isCurrent && kept.changedFiles === (await changedFiles).join('\0')) return kept.text;

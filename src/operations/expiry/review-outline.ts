@@ -2,7 +2,7 @@
 import type { Circumstances } from '../../recall/expiry/conditions.ts';
 import { nextDue, type Outline, outlineOf, reviewQueue } from '../../recall/expiry/review-queue.ts';
 import { WATCHES, type Watch } from '../../recall/expiry/watches.ts';
-import { type Reading, stateOf } from '../reading.ts';
+import { fingerprintOf, type Reading } from '../reading.ts';
 import type { Conditions } from './conditions.ts';
 
 const OUTLINE = 'review-outline-2';
@@ -31,7 +31,7 @@ export async function reviewOutline(
   limit: number,
 ): Promise<{ outline: Outline; circumstances: Circumstances }> {
   const { records, snapshot } = reading;
-  const state = stateOf(reading);
+  const state = fingerprintOf(reading);
   const kept = snapshot.cache.readJson<Kept>(OUTLINE);
   if (kept && kept.state === state && kept.limit >= limit) {
     const circumstances = await conditions.circumstances(kept.libraries);

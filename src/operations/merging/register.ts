@@ -1,8 +1,8 @@
 // Whether this clone merges the log with Selvedge's driver. Every write asks, so the answer costs two small reads.
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, join, relative, sep } from 'node:path';
+import { basename, join } from 'node:path';
 import { ifPossible } from '../../store/files.ts';
-import { LOG_NAME, STORE_NAME, type Store, type Worktree } from '../../store/locate.ts';
+import { LOG_NAME, STORE_NAME, type Store, slashPath, type Worktree } from '../../store/locate.ts';
 
 /**
  * - `registered`: git runs the driver on this store's log.
@@ -49,7 +49,7 @@ export const hasAttribute = (store: Store, worktree: Worktree): boolean =>
 /** One line serves every store of the usual name, in any folder. */
 export function attributeLine(store: Store, worktree: Worktree): string {
   if (basename(store.dir) === STORE_NAME) return `**/${STORE_NAME}/${LOG_NAME} merge=selvedge`;
-  const path = relative(worktree.root, join(store.dir, LOG_NAME)).split(sep).join('/');
+  const path = slashPath(worktree.root, join(store.dir, LOG_NAME));
   return `${JSON.stringify(`/${path.replace(/[*?[\\]/g, '\\$&')}`)} merge=selvedge`;
 }
 

@@ -2,7 +2,7 @@
 import { surplus } from '../../common/collections.ts';
 import { type Edit, linesOf } from './edit.ts';
 
-const kinds = (names: string): Set<string> => new Set(names.replace('\n', ' ').split(' '));
+const kinds = (names: string): Set<string> => new Set(names.replaceAll('\n', ' ').split(' '));
 
 const DOCUMENTS = kinds('md mdx markdown rst txt adoc changelog changes news history readme authors license');
 const HASH_COMMENTS =
