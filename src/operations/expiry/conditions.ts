@@ -6,7 +6,7 @@ import { type LibraryState, libraryState, type Sighting } from '../../recall/exp
 import { type Watch, watchOf } from '../../recall/expiry/watches.ts';
 import { supersederOf } from '../../recall/verdicts/links.ts';
 import type { Event } from '../../record/record.ts';
-import type { Records } from '../../record/records.ts';
+import { IndexedRecords } from '../../store/index/indexed-records.ts';
 import type { Mark } from '../../store/index/manifest.ts';
 import type { Snapshot } from '../../store/index/snapshot.ts';
 import type { Store } from '../../store/locate.ts';
@@ -62,7 +62,7 @@ export class Conditions {
         remember(this.libraries, `${name} ${version}`, () =>
           libraryState(name, version, options.versions?.(name) ?? []),
         ),
-      match: (words) => recentWords(this.reading).newestMatch(words),
+      match: (words) => recentWords(this.reading.snapshot).newestMatch(words),
     };
   }
 }
@@ -70,18 +70,19 @@ export class Conditions {
 /** For a process that lives on. */
 const loaded = new WeakMap<Snapshot, RecentWords>();
 
-function recentWords({ records, snapshot }: Pick<Reading, 'records' | 'snapshot'>): RecentWords {
-  if (!loaded.has(snapshot)) loaded.set(snapshot, loadRecentWords(records, snapshot));
+function recentWords(snapshot: Snapshot): RecentWords {
+  if (!loaded.has(snapshot)) loaded.set(snapshot, loadRecentWords(snapshot));
   return loaded.get(snapshot) as RecentWords;
 }
 
-function loadRecentWords(records: Records, snapshot: Snapshot): RecentWords {
+/** They are kept for every later reader, so they come from the log alone, whatever this one sees. */
+function loadRecentWords(snapshot: Snapshot): RecentWords {
   const kept = snapshot.cache.readJson<{ mark: Mark; data: RecentData }>(RECENT_WORDS);
   let recent = kept && new RecentWords(kept.data);
   if (recent && snapshot.isAt(kept?.mark)) return recent;
   const end = snapshot.unchangedSince(kept?.mark);
   const hasOnlyGrown = kept?.mark.size === end + 1;
-  if (!hasOnlyGrown || !recent?.extend(snapshot.from(end))) recent = RecentWords.of(records);
+  if (!hasOnlyGrown || !recent?.extend(snapshot.from(end))) recent = RecentWords.of(new IndexedRecords(snapshot));
   if (snapshot.log.files.length > 0)
     snapshot.cache.writeJson(RECENT_WORDS, { mark: snapshot.mark(), data: recent.data });
   return recent;
