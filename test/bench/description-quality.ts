@@ -1,19 +1,26 @@
 // Scores description queries against real reverts. The queries and their labels are model-written.
-//   tsx test/bench/description-quality.ts [--part tuning|held-out] [--prompt] [--list] NAME=CLONE... [shop]
+//   tsx test/bench/description-quality.ts [--part tuning|free|held-out] [--prompt] [--list] NAME=CLONE... [shop]
 // Each clone has had `selvedge import --from-git`. The labels were made at these commits:
-//   alacritty   alacritty/alacritty bdb72b32eeb0        celery      celery/celery 5dc781f0bd5f
-//   composer    composer/composer eba7baa59eb1          devise      heartcombo/devise 7ca7ed9c1745
-//   express     expressjs/express a3714473feb3          fish-shell  fish-shell/fish-shell ff724192d035
-//   fmt         fmtlib/fmt 60ccad511fd6                 gin         gin-gonic/gin dcaa4296d111
-//   grpc-go     grpc/grpc-go 4793ad047466               guzzle      guzzle/guzzle 2779e868a002
-//   helix       helix-editor/helix 079a789e8cb0         jekyll      jekyll/jekyll 202df571314b
+//   alacritty   alacritty/alacritty bdb72b32eeb0        bat         sharkdp/bat 2ba8db9c14e5
+//   caddy       caddyserver/caddy 0cf03d32f7d9          celery      celery/celery 5dc781f0bd5f
+//   clap        clap-rs/clap 6982fb1c98c7               composer    composer/composer eba7baa59eb1
+//   devise      heartcombo/devise 7ca7ed9c1745          express     expressjs/express a3714473feb3
+//   fastify     fastify/fastify 83e69762aff0            fish-shell  fish-shell/fish-shell ff724192d035
+//   fmt         fmtlib/fmt 60ccad511fd6                 fzf         junegunn/fzf 956562daaa82
+//   gin         gin-gonic/gin dcaa4296d111              grpc-go     grpc/grpc-go 4793ad047466
+//   guzzle      guzzle/guzzle 2779e868a002              helix       helix-editor/helix 079a789e8cb0
+//   hugo        gohugoio/hugo 7b5199fdeff7              jekyll      jekyll/jekyll 202df571314b
 //   jq          jqlang/jq 579e6f76cffd                  libuv       libuv/libuv 6179e7af8741
 //   mocha       mochajs/mocha e6b9ee773481              nats-server nats-io/nats-server 1787eee035cf
 //   okhttp      square/okhttp 1682d9bac8c0              phoenix     phoenixframework/phoenix 167c46950cf5
-//   poetry      python-poetry/poetry f46702336862       prometheus  prometheus/prometheus d15adb9ad7e5
-//   pytest      pytest-dev/pytest df87db7b0462          redis       redis/redis 4f8cdc2a1ea5
+//   poetry      python-poetry/poetry f46702336862       preact      preactjs/preact f6c6cda581e1
+//   prometheus  prometheus/prometheus d15adb9ad7e5      puma        puma/puma ff2e2126ee2f
+//   pydantic    pydantic/pydantic 2151025aa512          pytest      pytest-dev/pytest df87db7b0462
+//   rack        rack/rack 8bf4eb078498                  redis       redis/redis 4f8cdc2a1ea5
 //   redux       reduxjs/redux 3084fc33bb23              requests    psf/requests 1f6589ec3a1e
-//   scrapy      scrapy/scrapy 11079cb1c85b              sequelize   sequelize/sequelize c77009449259
+//   rollup      rollup/rollup 89bda2cd8e9d              scrapy      scrapy/scrapy 11079cb1c85b
+//   sequelize   sequelize/sequelize c77009449259        serde       serde-rs/serde 1023d077510b
+//   sidekiq     sidekiq/sidekiq 1bb4aa06e5aa            sinatra     sinatra/sinatra cb22afd7902b
 //   starship    starship/starship 6f33dcec91b7          tokio       tokio-rs/tokio ea91b33ca57f
 //   tornado     tornadoweb/tornado e530031405e2         undici      nodejs/undici 7eb7c8ec8f23
 //   urllib3     urllib3/urllib3 6a8536b6e1b0            vite        vitejs/vite a98c8d95d552

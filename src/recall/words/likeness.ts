@@ -12,8 +12,11 @@ const MAX_HEADLINE_LENGTH = 200;
 /** What a word counts for outside a headline: in the rest of the reasoning, or in the path or the diff. */
 const PROSE_CREDIT = 0.8;
 const CODE_CREDIT = 0.5;
+/** A reasoning of more words than this, such as a squash's, has many by chance, and each counts for less. */
+const USUAL_PROSE_WORDS = 60;
 /** Shared words of this weight, some four rare ones, are all the evidence that can be had. */
 const FULL_EVIDENCE = 3;
+const CLOSE = 0.6;
 const NAMED_SHARE = 0.8;
 const LEAST_SHARE_OF_A_NAME = 0.25;
 /** A search for one word is answered wherever the story has it, the diff included. */
@@ -21,10 +24,10 @@ const LEAST_SHARE_OF_ONE_WORD = 0.4;
 
 /**
  * `fading`: a written reason goes on from the idea to its consequences, so each word weighs less than the one before.
- * `least`: the similarity of a match. `covering`: or else, how much of the description the headlines must have.
+ * `covering`: how much of the description the headlines must have, for a match that is not close.
  */
-const WRITTEN = { fading: 0.85, least: 0.6, covering: 0.72 };
-const COMMIT = { fading: 1, least: 0.62, covering: 0.9 };
+const WRITTEN = { fading: 0.85, covering: 0.72 };
+const COMMIT = { fading: 1, covering: 0.9 };
 
 export interface Likeness {
   /** From 0 to 1. */
@@ -43,13 +46,19 @@ export class Judge {
 
   compare(query: Phrase, { subject, closer = subject }: Story): Likeness {
     const events = closer === subject ? [subject.record] : [subject.record, closer.record];
-    const { fading, least, covering } = isCommit(subject.record) ? COMMIT : WRITTEN;
+    const { fading, covering } = isCommit(subject.record) ? COMMIT : WRITTEN;
     const name = nameOf(subject.record);
     const headlines = [name, ...events.map(headlineOf)].map((text) => this.words(text));
     const inHeadlines: Credit = (word) => Math.max(...headlines.map((words) => creditAmongFew(words, word)));
     const inProse = this.creditInAny(events.map(proseOf));
+    const proseWords = events.reduce((sum, event) => sum + this.words(proseOf(event)).size, 0);
+    const proseCredit = PROSE_CREDIT * Math.min(1, Math.sqrt(USUAL_PROSE_WORDS / proseWords));
     const inCode = this.creditInAny([subject.record.entity_path, ...events.map(codeOf)]);
-    const credit: Credit = (word) => inHeadlines(word) || PROSE_CREDIT * inProse(word) || CODE_CREDIT * inCode(word);
+    const creditAt =
+      (prose: number): Credit =>
+      (word) =>
+        inHeadlines(word) || prose * inProse(word) || CODE_CREDIT * inCode(word);
+    const [credit, undiluted] = [creditAt(proseCredit), creditAt(PROSE_CREDIT)];
 
     const ofName = Math.max(
       // `card` looks like `card_pan` cut short, but does not name that column.
@@ -62,11 +71,11 @@ export class Judge {
     const similarity = (ofQuery + ofHeadline + Math.min(1, (ofQuery * query.total) / FULL_EVIDENCE)) / 3;
     const hasKeywords =
       query.terms.length === 1
-        ? ofQuery >= LEAST_SHARE_OF_ONE_WORD
-        : query.terms.every(({ term }) => isSpecific(term.word) && query.creditOf(term, credit) >= PROSE_CREDIT);
+        ? query.shareIn(undiluted) >= LEAST_SHARE_OF_ONE_WORD
+        : query.terms.every(({ term }) => isSpecific(term.word) && query.creditOf(term, undiluted) >= PROSE_CREDIT);
     return {
       similarity,
-      isClose: similarity >= least,
+      isClose: similarity >= CLOSE,
       isNamed: ofName > NAMED_SHARE && ofQuery >= LEAST_SHARE_OF_A_NAME,
       isCovered: hasKeywords || (ofHeadline > 0 && query.shareIn(inHeadlines) >= covering),
     };

@@ -12,7 +12,9 @@ const CANDIDATE_SHARE = { endings: 0.25, attempts: 0.4 };
 /** The likeliest come first, so a shelf is left once this many decisions in a row have been no answer. */
 const PATIENCE = 8;
 /** A story that is further than this behind the best is most often its neighbour, and no other answer. */
-const MARGIN = 0.1;
+const MARGIN = 0.05;
+/** A story is no more alike than its share of the words, or not by more than this. */
+const SLACK = 0.2;
 
 export interface Described {
   story: Story;
@@ -65,8 +67,7 @@ export class Search {
     const costly: EventEntry[] = [];
     for (const shelf of SHELVES) {
       const misses = new Set<string>();
-      // A story is no more alike than its share of the words, or not by much.
-      const share = Math.max(CANDIDATE_SHARE[shelf], best - 2 * MARGIN);
+      const share = Math.max(CANDIDATE_SHARE[shelf], best - SLACK);
       for (const entry of this.index.heaviest(shelf, weights, share * query.total, limit)) {
         if (!isVerdict(entry.record) && this.index.isBusy(entry.record.entity_path)) {
           costly.push(entry);
