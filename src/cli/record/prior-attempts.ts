@@ -78,7 +78,7 @@ function windowMinutes(typed: string): number {
 
 function nothingFound(call: Call): string {
   const [path] = call.args;
-  if (!path) return 'No recorded attempt matches those words.';
+  if (!path) return "No recorded attempt matches those words. Try the thing's own name, or its path.";
   if (/\s/.test(path.trim()))
     return plain(`Nothing is recorded on the path "${path}". To ask in words, put -d before them.`);
   return plain(`Nothing on ${path} is recorded as ${call.flag('all') ? 'tried' : 'rejected or reverted'}.`);
