@@ -1,8 +1,10 @@
 // Resuming in a tree of 50,000 files with 1,000 active claims: 200 checkpoints over 10 commits, a fifth with paths.
+
 import assert from 'node:assert/strict';
 import { checkpoint, openStore, run } from '../../src/index.ts';
 import { connect } from '../helpers/mcp.ts';
 import { ENV, gitRepo } from '../helpers/sandbox.ts';
+import { runProgram } from './harness.ts';
 
 const ROWS = {
   stale: 'resume, 50,000 files and 1,000 claims, after an edit',
@@ -42,7 +44,7 @@ export async function bench(context) {
   if (isDone || !Object.values(ROWS).some((name) => context.wants(name))) return;
   isDone = true;
   const { repo, store } = await buildTree();
-  const timed = { repo, baselines: { G: () => repo.git('status') }, goal: { N: 2, G: 2 } };
+  const timed = { repo, baselines: { G: () => runProgram(repo, 'git', ['status']) }, goal: { N: 2, G: 2 } };
   const counts =
     (word, count) =>
     ({ stdout }) =>

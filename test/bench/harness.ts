@@ -1,8 +1,10 @@
 // Times one row: its runs interleaved with those of its baselines, as medians.
 import assert from 'node:assert/strict';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI, Folder, PROJECT, tempDir } from '../helpers/sandbox.ts';
+import { CLI, ENV, Folder, PROJECT, tempDir } from '../helpers/sandbox.ts';
 import { buildCorpus } from './corpus.ts';
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -11,8 +13,17 @@ const ROW_BUDGET_MS = 3000;
 
 async function elapsed(work) {
   const start = performance.now();
-  await work();
-  return performance.now() - start;
+  return (await work())?.processMs ?? performance.now() - start;
+}
+
+export const starter = fork(join(PROJECT, 'test/bench/starter.cjs'), { execArgv: [], env: ENV });
+
+/** Runs a program in a folder, which must exit with `status`, and gives its output and its time. */
+export async function runProgram(folder, program, args, { input, env, status = 0 } = {}) {
+  starter.send([program, args, { cwd: folder.path, input, env: { ...ENV, ...env } }]);
+  const [result] = await once(starter, 'message');
+  assert.equal(result.status, status, `${args.join(' ')}\n${result.stdout?.slice(0, 500)}${result.stderr}`);
+  return result;
 }
 
 /** What each AREA.bench.ts gets: `export async function bench(context)`. */
@@ -86,7 +97,7 @@ export class Context {
     this.report(result);
     if (row.memory) {
       await before?.(runs + 1);
-      this.reportMemory(name, this.#peakMemory(row, runs + 1), row.memory);
+      this.reportMemory(name, await this.#peakMemory(row, runs + 1), row.memory);
     }
   }
 
@@ -107,16 +118,14 @@ export class Context {
     for (const copy of this.#copies.splice(0)) rmSync(copy.path, { recursive: true, force: true });
   }
 
-  #spawn({ cli, repo = this.repo, bin = CLI, input, env, status = 0 }, round, nodeFlags = []) {
+  #spawn({ cli, repo = this.repo, bin = CLI, input, env, status }, round, nodeFlags = []) {
     const at = (value) => (typeof value === 'function' ? value(round) : value);
-    const result = repo.run(process.execPath, [...nodeFlags, bin, ...at(cli)], { input: at(input), env });
-    assert.equal(result.status, status, `${at(cli).join(' ')}\n${result.stdout.slice(0, 500)}${result.stderr}`);
-    return result;
+    return runProgram(repo, process.execPath, [...nodeFlags, bin, ...at(cli)], { input: at(input), env, status });
   }
 
-  #peakMemory(row, round) {
+  async #peakMemory(row, round) {
     const file = join(tempDir(), 'peak');
-    this.#spawn({ ...row, env: { ...row.env, PEAK_MEMORY_FILE: file } }, round, [
+    await this.#spawn({ ...row, env: { ...row.env, PEAK_MEMORY_FILE: file } }, round, [
       '-r',
       join(PROJECT, 'test/bench/peak-memory.cjs'),
     ]);
@@ -124,10 +133,10 @@ export class Context {
   }
 
   #node(args) {
-    assert.equal(new Folder(PROJECT).run(process.execPath, args).status, 0);
+    return runProgram(new Folder(PROJECT), process.execPath, args);
   }
 
   #plainRead() {
-    this.#node(['test/bench/plain-read.cjs', join(this.repo.path, '.selvedge/log.jsonl')]);
+    return this.#node(['test/bench/plain-read.cjs', join(this.repo.path, '.selvedge/log.jsonl')]);
   }
 }

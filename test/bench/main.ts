@@ -2,7 +2,7 @@
 //                  [--peer COMMAND] [--json FILE] [--markdown FILE]
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { Context } from './harness.ts';
+import { Context, starter } from './harness.ts';
 import { toTable } from './table.ts';
 
 const text = (fallback) => ({ type: 'string', default: fallback });
@@ -34,10 +34,11 @@ for (const size of values.sizes.split(',').map(Number)) {
       context.dropCopies();
     }
     results.push(...context.rows.map((row) => ({ size, corpus: kind, ...row })));
+    if (values.json) writeFileSync(values.json, JSON.stringify(results, null, 1));
+    if (values.markdown) writeFileSync(values.markdown, toTable(results));
     rmSync(context.repo.path, { recursive: true, force: true });
   }
 }
 const withGoal = results.filter((row) => row.goal);
 console.log(`\n${withGoal.filter((row) => row.ratio <= row.goal).length} of ${withGoal.length} goals met`);
-if (values.json) writeFileSync(values.json, JSON.stringify(results, null, 1));
-if (values.markdown) writeFileSync(values.markdown, toTable(results));
+starter.disconnect();

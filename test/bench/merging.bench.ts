@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Folder } from '../helpers/sandbox.ts';
 import { chained } from '../helpers/store.ts';
 import { events } from './corpus.ts';
+import { runProgram } from './harness.ts';
 
 export async function bench(context) {
   const name = 'merge driver, 100 new records a side';
@@ -22,7 +23,7 @@ export async function bench(context) {
       for (const copy of ['by-driver', 'by-union']) copyFileSync(join(repo.path, 'ours'), join(repo.path, copy));
     },
     check: ({ stdout }) => assert.match(stdout, /^merged: 100 added/),
-    baselines: { G: () => repo.git('merge-file', '--union', 'by-union', 'base', 'theirs') },
+    baselines: { G: () => runProgram(repo, 'git', ['merge-file', '--union', 'by-union', 'base', 'theirs']) },
     goal: { G: 2, N: 2 },
   });
 }

@@ -1,8 +1,10 @@
 // Side by side with Python Selvedge, on the same events: npm run bench -- --areas peer --peer PATH/TO/selvedge
 // Its server is expected beside it, as selvedge-server. A row's goal is half the peer's time.
+
 import assert from 'node:assert/strict';
 import { connect } from '../helpers/mcp.ts';
 import { Folder } from '../helpers/sandbox.ts';
+import { runProgram } from './harness.ts';
 
 /** The peer imports no JSON, so the events go straight into the columns that its database has. */
 const LOAD = `
@@ -44,7 +46,7 @@ export async function bench(context) {
     await context.time(`beside the peer: CLI ${cli[0]}`, {
       repo,
       cli,
-      baselines: { peer: () => runPeer(program, cli) },
+      baselines: { peer: () => runProgram(theirs, program, cli, { env }) },
       goal: { peer: 0.5 },
     });
   }

@@ -1,4 +1,7 @@
 // The commands that are run now and then.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+
 export async function bench(context) {
   if (!context.wants('upkeep')) return;
   const repo = context.copy();
@@ -26,7 +29,10 @@ export async function bench(context) {
     ],
     redact: (round) => ['redact', reject(round).id],
   };
-  for (const [name, cli] of Object.entries(commands)) await context.time(`upkeep: ${name}`, { repo, cli, runs: 3 });
+  // `doctor` fails a log that a host would refuse.
+  const isTooLarge = statSync(join(repo.path, '.selvedge/log.jsonl')).size > 100 * 1024 * 1024;
+  for (const [name, cli] of Object.entries(commands))
+    await context.time(`upkeep: ${name}`, { repo, cli, runs: 3, status: Number(name === 'doctor' && isTooLarge) });
   await context.time('upkeep: prune a tenth of the events', {
     repo,
     cli: (round) => ['prune', '--include-events', '--event-days', String(657 - 73 * round), '--yes'],
