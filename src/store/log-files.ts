@@ -5,7 +5,6 @@ import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats } fro
 import type { CheckedLine } from '../chain/check.ts';
 import { SelvedgeError } from '../record/error.ts';
 import { MAX_LINE_BYTES } from '../record/line.ts';
-import { compareText } from '../record/record.ts';
 import { checksum } from './checksum.ts';
 import { errorCode, refuseLink } from './files.ts';
 import { INCOMING_NAME, LOG_NAME, lookAt, under } from './locate.ts';
@@ -74,12 +73,10 @@ export class LogFiles {
 
   /** The files once one of them has been written. If another has changed too, the next look at them will show it. */
   after(name: string, { size, mtimeMs, ctimeMs, ino }: FileState): LogFiles {
-    const states = [...this.files.filter((file) => file.name !== name), { name, size, mtimeMs, ctimeMs, ino }];
-    const place = (file: NamedState): string => (file.name === LOG_NAME ? '' : file.name);
-    return new LogFiles(
-      this.dir,
-      states.sort((a, b) => compareText(place(a), place(b))),
-    );
+    const others: NamedState[] = this.files.filter((file) => file.name !== name);
+    const place =
+      name === LOG_NAME ? 0 : others.findLastIndex((file) => file.name < name || file.name === LOG_NAME) + 1;
+    return new LogFiles(this.dir, others.toSpliced(place, 0, { name, size, mtimeMs, ctimeMs, ino }));
   }
 
   /** Fills `target` from a position, and returns the part of it that the stream could fill. */

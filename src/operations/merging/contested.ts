@@ -4,7 +4,7 @@ import type { MergedLog } from '../../chain/merge.ts';
 import type { LazyLine } from '../../chain/version.ts';
 import { remember } from '../../common/collections.ts';
 import { STANDING } from '../../recall/verdicts/standing.ts';
-import { type Event, isAddition, isAmend, isEvent, isVerdict, renamedFrom } from '../../record/record.ts';
+import { type Event, isAddition, isAmend, isEvent, isTombstone, isVerdict, renamedFrom } from '../../record/record.ts';
 import { recordsInMemory } from '../../record/served.ts';
 
 const EVENT_HEAD = /^\{"change_type":"(\w+)","entity_path":"([ !#-[\]-~]*)"/;
@@ -18,6 +18,12 @@ export function contestedBy({ lines, arrived }: MergedLog): string[] {
   const links = lines.filter((line, at) => isLink(line, heads[at]?.[0]));
   addOtherNames(paths, links);
   const amended = links.flatMap(({ record }) => (record && isAmend(record) ? record.paths : []));
+  // Most of these have no verdict under any name, and need not be read. An amend or a redaction could give them one.
+  const judged = new Set(heads.flatMap((head) => (head?.[0] === 'reject' || head?.[0] === 'revert' ? head[1] : [])));
+  if (!links.some(({ record }) => record && (isAmend(record) || isTombstone(record)))) {
+    for (const path of paths) if (!judged.has(path)) paths.delete(path);
+    addOtherNames(paths, links);
+  }
   const amendedIds = new Set(amended.filter(({ entity_path }) => paths.has(entity_path)).map(({ id }) => id));
   const bearing = lines.filter(
     (line, at) => paths.has(heads[at]?.[1] ?? '') || (amendedIds.size > 0 && amendedIds.has(line.record?.id ?? '')),
