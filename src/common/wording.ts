@@ -9,6 +9,9 @@ export function someOf<T>(items: readonly T[], limit: number, show: (item: T) =>
 /** What a caller typed, quoted and cut short, for the message that refuses it. */
 export const quoteInput = (typed: string, limit = 80): string => JSON.stringify(typed.slice(0, limit));
 
+/** Paragraphs that are about to share a line. A commit's subject has no full stop to part it from its body. */
+export const joinParagraphs = (text: string): string => text.trim().replace(/(?<![.:!?\s])\r?\n\r?\n/g, '. ');
+
 /** A command as it could be typed, for messages. It is only ever shown. */
 export const showCommand = (argv: readonly string[]): string =>
   argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : singleQuoted(word))).join(' ');

@@ -39,6 +39,13 @@ test('the sections come in order, and verdicts near the files that the branch ch
   ]);
 });
 
+test('a subject and its body stay two sentences on one line', async () => {
+  const { store, log } = project();
+  await log('src/pool.ts', 'modify', { reasoning: 'Pool sockets\n\nIt saves a handshake' });
+  await log('src/pool.ts', 'revert', { reasoning: 'Stop pooling\r\n\r\nSockets leaked.\n\nSee the\ngraph' });
+  assert.match(await digestOf(store), /"Stop pooling\. Sockets leaked\. See the graph"/);
+});
+
 test("git's imported reverts are no recent changesets", async () => {
   const { repo, store, log } = project();
   await log('users.pan', 'add', { changeset_id: 'git-hooks' });

@@ -1,5 +1,5 @@
 // Events for people: one to a line, or one in full.
-import { counted } from '../../common/wording.ts';
+import { counted, joinParagraphs } from '../../common/wording.ts';
 import type { EventRow } from '../../recall/rows.ts';
 import { shortId } from '../../record/record.ts';
 import { plain } from '../output.ts';
@@ -19,9 +19,7 @@ export const typeCell = (type: string): string => TYPE_COLORS.get(type)?.(type) 
 /** Seven digits of a hash. Anything else that was given as a commit is kept, within reason. */
 export const shortCommit = (commit: string): string => oneLine(commit.replace(/^([\da-f]{7})[\da-f]+$/, '$1'), 20);
 
-/** A reason on one line. A commit's subject has no full stop to part it from its body. */
-export const reasonOf = (reasoning: string, width: number): string =>
-  oneLine(reasoning.trim().replace(/(?<![.:!?\s])\r?\n\r?\n/g, '. '), width);
+export const reasonOf = (reasoning: string, width: number): string => oneLine(joinParagraphs(reasoning), width);
 
 type Marked = Partial<Pick<EventRow, 'labels' | 'origin'>> & { superseded_by?: string };
 

@@ -1,5 +1,7 @@
 // The log as a page to commit. The same events give the same bytes: it holds no clock, commit or version.
+
 import { groupBy } from '../../common/collections.ts';
+import { joinParagraphs } from '../../common/wording.ts';
 import { standingVerdicts, statusOf } from '../../recall/verdicts/standing.ts';
 import { sha256 } from '../../record/hash.ts';
 import { escapeCodeUnit } from '../../record/line.ts';
@@ -53,7 +55,7 @@ function describe(path: string, events: readonly Event[]): string {
   });
   const lines = events.map(({ change_type, timestamp = '', agent, reasoning }) => {
     const date = dateIn(timestamp) ?? 'undated';
-    return `- **${change_type}**, ${date}${agent ? `, ${inline(agent)}` : ''}${reasoning ? `: ${inline(reasoning)}` : ''}\n`;
+    return `- **${change_type}**, ${date}${agent ? `, ${inline(agent)}` : ''}${reasoning ? `: ${inline(joinParagraphs(reasoning))}` : ''}\n`;
   });
   return `\n<a id="${anchor}"></a>\n\n### ${inline(path)}\n\n${conditions.join('')}${lines.join('')}`;
 }

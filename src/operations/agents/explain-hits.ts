@@ -7,6 +7,7 @@ import {
   grouped,
   isPlainWord,
   quote,
+  quoteReason,
   supersedeCommand,
 } from '../../recall/agents/briefing.ts';
 import type { Hit } from '../../recall/edits/match.ts';
@@ -47,7 +48,7 @@ export async function explainHits(
     const tried = attemptsClosedBy(reading.records, entry.record)[0]?.record.reasoning;
     return [
       describe(group, REASON_LENGTH),
-      ...(tried ? [`  It had been tried because: ${quote(tried, REASON_LENGTH)}`] : []),
+      ...(tried ? [`  It had been tried because: ${quoteReason(tried, REASON_LENGTH)}`] : []),
       ...(action === 'deny' ? [`  This change: ${quote(why, 300)}`] : []),
     ];
   });

@@ -1,5 +1,5 @@
 // Recorded text as an agent gets it: quoted, each record on one line, inside a frame that the text cannot close.
-import { someOf } from '../../common/wording.ts';
+import { joinParagraphs, someOf } from '../../common/wording.ts';
 import { escapeCodeUnit } from '../../record/line.ts';
 import type { EventEntry } from '../../record/lookup.ts';
 import { type Event, shortId } from '../../record/record.ts';
@@ -37,6 +37,8 @@ export function quote(text: string, limit = NAME_LENGTH): string {
     line.length > limit || text.length > 4 * limit ? `${line.slice(0, limit).replace(/[\ud800-\udbff]$/, '')}…` : line;
   return JSON.stringify(cut).replace(UNSAFE, (unsafe) => unsafe.split('').map(escapeCodeUnit).join(''));
 }
+
+export const quoteReason = (reasoning: string, limit: number): string => quote(joinParagraphs(reasoning), limit);
 
 /** Whether a recorded name is one word that is safe in prose and in any shell. */
 export const isPlainWord = (name: string): boolean => /^[\w.][\w./:@+-]*$/.test(name) && name.length <= NAME_LENGTH;
@@ -94,7 +96,7 @@ export function describe(group: readonly [Briefed, ...Briefed[]], limit: number)
   const day = dateIn(timestamp) ?? 'undated';
   return [
     `- ${paths} ${PAST_TENSE[change_type] ?? named(change_type)} ${day} (${[ids, ...notesOn(entry)].join('; ')}):`,
-    reasoning ? quote(reasoning, limit) : 'no reason was recorded',
+    reasoning ? quoteReason(reasoning, limit) : 'no reason was recorded',
     constraint && `Constraint: ${quote(constraint, limit)}`,
     flag && `[${flag}] ${quote(explanation, 400)}`,
   ]
