@@ -1,10 +1,12 @@
-/** The results as the table in docs/speed.md: a column for each corpus and size, and misses in bold. */
+/** The results as the table in docs/speed.md: a column for each corpus and size, goals first, and misses in bold. */
 export function toTable(results) {
   const columnOf = ({ size, corpus }) => `${size.toLocaleString('en')} ${corpus}`;
   const columns = [...new Set(results.map(columnOf))];
   const figure = (value, unit) =>
     `${unit === 'MB' || value >= 100 ? Math.round(value) : value.toPrecision(value < 1 ? 2 : 3)} ${unit}`;
-  const lines = [...new Set(results.map(({ name }) => name))].map((name) => {
+  const namesOf = (rows) => rows.map(({ name }) => name).sort((a, b) => a.localeCompare(b, 'en'));
+  const names = new Set([...namesOf(results.filter(({ goal }) => goal)), ...namesOf(results)]);
+  const lines = [...names].map((name) => {
     const rows = results.filter((row) => row.name === name);
     const goals = new Set(rows.flatMap(({ goal, unit }) => (goal ? figure(goal, unit) : [])));
     const cells = columns.map((column) => {
