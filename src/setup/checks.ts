@@ -1,4 +1,5 @@
 // For `doctor`: whether each client's settings are in place, whether their commands work, and whether they ever ran.
+import { mcpRequest } from '../common/mcp-request.ts';
 import { DRY_RUN_VARIABLE } from '../hooks/names.ts';
 import { type CountedUse, usesSince } from '../operations/agents/usage.ts';
 import { toTimestamp } from '../record/time.ts';
@@ -59,16 +60,7 @@ async function checkSettings(store: Store, client: Client): Promise<AgentCheck> 
 }
 
 function tryServers(store: Store, client: Client): AgentCheck[] {
-  const requests = [
-    {
-      id: 1,
-      method: 'initialize',
-      params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'doctor', version: '1' } },
-    },
-    { method: 'notifications/initialized' },
-    { id: 2, method: 'tools/list' },
-  ];
-  const input = requests.map((request) => `${JSON.stringify({ jsonrpc: '2.0', ...request })}\n`).join('');
+  const input = mcpRequest('doctor', 'tools/list');
   return serversOf(store, client).flatMap((spec): AgentCheck[] => {
     const label = `${client.name} server (${spec.path})`;
     const words = serverIn(spec, projectText(store, spec.path));

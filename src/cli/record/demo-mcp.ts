@@ -1,11 +1,11 @@
 // `demo --mcp`: a verdict goes in through one real server, and comes out of the next.
 import { spawnSync } from 'node:child_process';
+import { mcpRequest, REQUEST_ID } from '../../common/mcp-request.ts';
 import { SelvedgeError } from '../../record/error.ts';
 import type { Store } from '../../store/locate.ts';
 import type { Played, Step } from './demo.ts';
 
 const TIMEOUT_MS = 30_000;
-const CLIENT = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'demo', version: '1' } };
 
 export function playOverMcp(store: Store): Played[] {
   const date = new Date().toISOString().slice(0, 10);
@@ -25,20 +25,15 @@ export function playOverMcp(store: Store): Played[] {
 
 /** Starts this program as a server, calls one tool, and lets it end. */
 function callServer({ root, env }: Store, name: string, args: object): Step {
-  const input = [
-    { id: 1, method: 'initialize', params: CLIENT },
-    { method: 'notifications/initialized' },
-    { id: 2, method: 'tools/call', params: { name, arguments: args } },
-  ].map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   const { stdout, stderr, error } = spawnSync(process.execPath, [process.argv[1] ?? '', 'mcp'], {
     cwd: root,
     env,
-    input: input.join(''),
+    input: mcpRequest('demo', 'tools/call', { name, arguments: args }),
     encoding: 'utf8',
     timeout: TIMEOUT_MS,
   });
   const replies = (stdout ?? '').split('\n').flatMap((line) => (line.startsWith('{') ? JSON.parse(line) : []));
-  const result = replies.find(({ id }) => id === 2)?.result?.structuredContent;
+  const result = replies.find(({ id }) => id === REQUEST_ID)?.result?.structuredContent;
   if (!result || result.error) fail(name, result?.error || stderr?.trim() || error?.message || 'it gave no answer');
   return { command: `${name} ${JSON.stringify(args)}`, result, output: JSON.stringify(result, null, 2).split('\n') };
 }
