@@ -3,8 +3,6 @@
 import { sha256 as scriptHash } from '@noble/hashes/sha2.js';
 import type { ChainedRecord, LogRecord } from './record.ts';
 
-const crypto = (): typeof import('node:crypto') => process.getBuiltinModule('node:crypto');
-
 /** Loading node:crypto takes a seventh of Node's own start: as long as hashing this much text without it. */
 let scriptBudget = 4 * 1024;
 let nativeHash: ((algorithm: string, data: string | Buffer, encoding: 'hex') => string) | undefined;
@@ -19,7 +17,7 @@ export function sha256(data: string | Buffer): string {
     scriptBudget -= data.length;
     return Buffer.from(scriptHash(Buffer.from(data))).toString('hex');
   }
-  nativeHash ??= crypto().hash;
+  nativeHash ??= process.getBuiltinModule('node:crypto').hash;
   return nativeHash('sha256', data, 'hex');
 }
 

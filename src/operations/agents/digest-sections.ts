@@ -1,15 +1,6 @@
 // What goes into each section of the digest.
 import { take } from '../../common/collections.ts';
-import {
-  type Briefed,
-  brief,
-  describe,
-  grouped,
-  listed,
-  named,
-  quote,
-  quoteReason,
-} from '../../recall/agents/briefing.ts';
+import { type Briefed, brief, describe, grouped, listed, named, quote } from '../../recall/agents/briefing.ts';
 import { type DigestSections, type Item, nearestFirst, type Section } from '../../recall/agents/digest.ts';
 import { recentChangesets } from '../../recall/changesets.ts';
 import { type BriefClaim, type TaskBrief, taskBriefs } from '../../recall/claims/task-briefs.ts';
@@ -115,7 +106,7 @@ function* verdictItems(
   for (const group of grouped(verdicts())) {
     // A revert's reason seldom says what it undid.
     const tried = attemptsClosedBy(records, group[0].entry.record)[0]?.record.reasoning?.split('\n', 1)[0];
-    const line = describe(group, REASON_LENGTH) + (tried ? ` Tried: ${quoteReason(tried, TRIED_LENGTH)}` : '');
+    const line = describe(group, REASON_LENGTH) + (tried ? ` Tried: ${quote(tried, TRIED_LENGTH)}` : '');
     yield { line, count: group.length };
   }
 }
