@@ -12,10 +12,30 @@ export function take<T>(items: Iterable<T>, limit: number): T[] {
 
 export const first = <T>(items: Iterable<T>): T | undefined => take(items, 1)[0];
 
+/** A Map or a WeakMap. */
+interface Memory<K, V> {
+  has(key: K): boolean;
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
 /** The value for a key, made and stored if there is none. */
-export function remember<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+export function remember<K, V>(map: Memory<K, V>, key: K, make: () => V): V {
   if (!map.has(key)) map.set(key, make());
   return map.get(key) as V;
+}
+
+/** A function that keeps its results, and forgets them all once it has `limit`, since a server lives long. */
+export function memoized<K, V>(limit: number, make: (key: K) => V): (key: K) => V {
+  const results = new Map<K, V>();
+  return (key) => {
+    const kept = results.get(key);
+    if (kept !== undefined) return kept;
+    if (results.size >= limit) results.clear();
+    const made = make(key);
+    results.set(key, made);
+    return made;
+  };
 }
 
 /** The items under each key, both in the order in which they come. */

@@ -37,10 +37,9 @@ export function census(reading: Reading): Census {
 
 /** Undefined if anything else has happened, which may change how older events are served. */
 function appendedSince({ snapshot }: Reading, mark: Mark): EventEntry[] | undefined {
-  const end = snapshot.unchangedSince(mark);
-  if (end < mark.size - 1) return undefined;
+  if (!snapshot.hasOnlyGrownSince(mark)) return undefined;
   const events: EventEntry[] = [];
-  for (const line of snapshot.from(end)) {
+  for (const line of snapshot.from(snapshot.unchangedSince(mark))) {
     const { record } = line;
     if (isTombstone(record) || isAmend(record) || snapshot.repeats.has(idKey(record.id))) return undefined;
     if (isEventEntry(line)) events.push(line);

@@ -70,19 +70,15 @@ export class Conditions {
 /** For a process that lives on. */
 const loaded = new WeakMap<Snapshot, RecentWords>();
 
-function recentWords(snapshot: Snapshot): RecentWords {
-  if (!loaded.has(snapshot)) loaded.set(snapshot, loadRecentWords(snapshot));
-  return loaded.get(snapshot) as RecentWords;
-}
+const recentWords = (snapshot: Snapshot): RecentWords => remember(loaded, snapshot, () => loadRecentWords(snapshot));
 
 /** They are kept for every later reader, so they come from the log alone, whatever this one sees. */
 function loadRecentWords(snapshot: Snapshot): RecentWords {
   const kept = snapshot.cache.readJson<{ mark: Mark; data: RecentData }>(RECENT_WORDS);
   let recent = kept && new RecentWords(kept.data);
   if (recent && snapshot.isAt(kept?.mark)) return recent;
-  const end = snapshot.unchangedSince(kept?.mark);
-  const hasOnlyGrown = kept?.mark.size === end + 1;
-  if (!hasOnlyGrown || !recent?.extend(snapshot.from(end))) recent = RecentWords.of(new IndexedRecords(snapshot));
+  const added = kept && snapshot.hasOnlyGrownSince(kept.mark) && snapshot.from(snapshot.unchangedSince(kept.mark));
+  if (!added || !recent?.extend(added)) recent = RecentWords.of(new IndexedRecords(snapshot));
   if (snapshot.log.files.length > 0)
     snapshot.cache.writeJson(RECENT_WORDS, { mark: snapshot.mark(), data: recent.data });
   return recent;

@@ -38,8 +38,7 @@ export async function pendingReverts(
   if (cached && (!scan || (head && cached.key === historyKey(store, head.commit)))) {
     if (snapshot.isAt(cached.mark)) return cached;
     // Adding to a log that lacked nothing leaves it lacking nothing.
-    const hasOnlyGrown = snapshot.unchangedSince(cached.mark) >= cached.mark.size - 1;
-    if (hasOnlyGrown && cached.lines.length + cached.events.length === 0) return nothing;
+    if (snapshot.hasOnlyGrownSince(cached.mark) && cached.lines.length + cached.events.length === 0) return nothing;
   }
   if (head && !head.commit) return nothing;
   const { workOutPending } = await import('./revert-events.ts');

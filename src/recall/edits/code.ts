@@ -1,5 +1,5 @@
 // Telling code from what only talks about it: comments, documents and sentences in strings. No file is parsed.
-import { surplus } from '../../common/collections.ts';
+import { remember, surplus } from '../../common/collections.ts';
 import { type Edit, linesOf } from './edit.ts';
 
 const kinds = (names: string): Set<string> => new Set(names.replaceAll('\n', ' ').split(' '));
@@ -48,9 +48,7 @@ export function codeOf(path: string, text: string): string {
 /** The lines of code that an edit adds. Indenting a line adds nothing; taking it out of a comment does. */
 export function addedCode(edit: Edit): readonly string[] {
   const linesIn = (text: string): string[] => linesOf(codeOf(edit.path, text)).flatMap((line) => line.trim() || []);
-  const added = addedByEdit.get(edit) ?? surplus(linesIn(edit.after()), linesIn(edit.before()));
-  addedByEdit.set(edit, added);
-  return added;
+  return remember(addedByEdit, edit, () => surplus(linesIn(edit.after()), linesIn(edit.before())));
 }
 
 /** A much-edited file has hundreds of verdicts, and each asks. */

@@ -1,4 +1,5 @@
 // The tables, columns, packages and environment variables that a change brings in, alters or takes away.
+import { remember } from '../../common/collections.ts';
 import { addedCode, codeOf, isDocument, kindOf, nameOf, withoutSentences } from './code.ts';
 import { type Change, type Edit, editFromTexts } from './edit.ts';
 
@@ -37,8 +38,7 @@ const found = new WeakMap<Change, Promise<EntityChange[]>>();
 
 /** The readers of manifests and schemas are loaded only for an edit that may be one. */
 export function entitiesOf(change: Change): Promise<EntityChange[]> {
-  if (!found.has(change)) found.set(change, findEntities(change));
-  return found.get(change) as Promise<EntityChange[]>;
+  return remember(found, change, () => findEntities(change));
 }
 
 async function findEntities({ edits, installs = [], sql = [] }: Change): Promise<EntityChange[]> {

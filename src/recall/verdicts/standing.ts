@@ -146,7 +146,5 @@ const standing = new WeakMap<Records, StandingEntity[]>();
 
 /** The values of STANDING, loaded once for each read. */
 export function standingEntities(records: Records): readonly StandingEntity[] {
-  const entities = standing.get(records) ?? records.view(STANDING);
-  standing.set(records, entities);
-  return entities;
+  return remember(standing, records, () => records.view(STANDING));
 }

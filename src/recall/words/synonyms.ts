@@ -1,5 +1,5 @@
 // Words that programmers use for one thing. An abbreviation that only cuts a word short, such as `cert`, needs no entry.
-import { remember } from '../../common/collections.ts';
+import { memoized, remember } from '../../common/collections.ts';
 import { stem } from './words.ts';
 
 const SYNONYMS = `macos darwin osx mac, windows win win32, postgres postgresql pg, kubernetes k8s, database db,
@@ -35,14 +35,8 @@ for (const group of SYNONYMS.split(/,\s/).map((words) => words.split(/\s/)))
   for (const listed of group) remember(byStart, listed.slice(0, 2), () => []).push({ listed, group });
 
 const MAX_REMEMBERED_WORDS = 10_000;
-const remembered = new Map<string, string[]>();
 
 /** The comparable words that mean what a comparable word does. */
-export function synonymsOf(word: string): readonly string[] {
-  if (remembered.size >= MAX_REMEMBERED_WORDS) remembered.clear();
-  return remember(remembered, word, () =>
-    (byStart.get(word.slice(0, 2)) ?? []).flatMap(({ listed, group }) =>
-      stem(listed) === word ? group.map(stem) : [],
-    ),
-  );
-}
+export const synonymsOf = memoized(MAX_REMEMBERED_WORDS, (word: string): readonly string[] =>
+  (byStart.get(word.slice(0, 2)) ?? []).flatMap(({ listed, group }) => (stem(listed) === word ? group.map(stem) : [])),
+);

@@ -1,6 +1,6 @@
 // Text as words that can be compared: folded, stemmed, identifiers split, and without the words that say nothing.
 import { stemmer } from 'stemmer';
-import { remember } from '../../common/collections.ts';
+import { memoized } from '../../common/collections.ts';
 import { COMMON_WORDS, FILLER_WORDS, isStopWord } from './vocabulary.ts';
 
 /** One word or identifier of a text. */
@@ -26,19 +26,14 @@ const LATIN_MARKS = /(?<=[a-zA-Z])[\u0300-\u036f]+/g;
 const IDENTIFIER_JOINT = /_+|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/;
 
 let unicodeToken: RegExp | undefined;
-const stems = new Map<string, string>();
-const remembered = new Map<string, Term | null>();
+const stemOf = memoized(MAX_REMEMBERED_TOKENS, stemmer);
+const termOf = memoized(MAX_REMEMBERED_TOKENS, toTerm);
 
 /** The terms of a text, in order and with repeats. A script without spaces gives each pair of neighbouring characters. */
 export function termsOf(text: string): Term[] {
   const terms: Term[] = [];
   for (const token of tokensOf(text)) {
-    let term = remembered.get(token);
-    if (term === undefined) {
-      if (remembered.size >= MAX_REMEMBERED_TOKENS) remembered.clear();
-      term = toTerm(token);
-      remembered.set(token, term);
-    }
+    const term = termOf(token);
     if (term) terms.push(term);
   }
   return terms;
@@ -56,16 +51,13 @@ export function wordsOf(text: string): Set<string> {
 
 export type Commonness = 'filler' | 'common' | 'specific';
 
-const commonness = new Map<string, Commonness>();
-
 /** How little a comparable word says, in any project. */
-export function commonnessOf(word: string): Commonness {
+export const commonnessOf = memoized(MAX_REMEMBERED_TOKENS, (word: string): Commonness => {
   // Stemming both lists would take longer than the rest of a short read. A stem keeps its first letters.
   const isIn = (list: readonly string[]): boolean =>
     list.some((listed) => listed[0] === word[0] && listed[1] === word[1] && stem(listed) === word);
-  if (commonness.size >= MAX_REMEMBERED_TOKENS) commonness.clear();
-  return remember(commonness, word, () => (isIn(FILLER_WORDS) ? 'filler' : isIn(COMMON_WORDS) ? 'common' : 'specific'));
-}
+  return isIn(FILLER_WORDS) ? 'filler' : isIn(COMMON_WORDS) ? 'common' : 'specific';
+});
 
 export const isSpecific = (word: string): boolean => commonnessOf(word) === 'specific';
 
@@ -98,6 +90,5 @@ const isWord = (piece: string): boolean => (piece.length > 1 || NOT_ASCII.test(p
 /** Short words are kept whole: the stemmer would make one word of `ios` and `io`, or `dns` and `dn`. */
 export function stem(word: string): string {
   if (word.length <= 3 || /\d$/.test(word)) return word;
-  if (stems.size >= MAX_REMEMBERED_TOKENS) stems.clear();
-  return remember(stems, word, () => stemmer(word));
+  return stemOf(word);
 }

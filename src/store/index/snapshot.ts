@@ -165,6 +165,11 @@ export class Snapshot implements Lines {
     return Math.min(unchangedSince(this.manifest, mark), this.log.size);
   }
 
+  /** Whether all that the log held at a mark is still there. */
+  hasOnlyGrownSince(mark: Mark): boolean {
+    return this.unchangedSince(mark) >= mark.size - 1;
+  }
+
   close(): void {
     this.log.close();
     this.cache.close();
